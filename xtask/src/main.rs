@@ -1,0 +1,3 @@
+//! Checks of isokex that need outside tools or take long.
+
+fn main() {}
