@@ -1,0 +1,33 @@
+//! Why an operation was refused.
+
+/// Why an operation was refused. No variant holds secret data.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A key or ciphertext has the wrong number of bytes.
+    #[error("wrong length: the {what} has {found} bytes, but this scheme's has {expected}")]
+    #[non_exhaustive]
+    Length {
+        /// What was being read, such as `"public key"`.
+        what: &'static str,
+        /// The scheme's length.
+        expected: usize,
+        /// The length given.
+        found: usize,
+    },
+    /// A public key holds a number that is not below the scheme's prime.
+    #[error("out of range: the public key holds a value of p or more")]
+    OutOfRange,
+    /// The random source failed, so nothing was made.
+    #[error("the random source failed")]
+    Random,
+}
+
+impl Error {
+    /// Succeeds if `bytes`, which hold a `what`, have the `expected` length.
+    #[doc(hidden)]
+    pub fn check_length(what: &'static str, bytes: &[u8], expected: usize) -> Result<(), Self> {
+        let found = bytes.len();
+        if found == expected { Ok(()) } else { Err(Self::Length { what, expected, found }) }
+    }
+}
