@@ -18,6 +18,9 @@ pub enum Error {
     /// A public key holds a number that is not below the scheme's prime.
     #[error("out of range: the public key holds a value of p or more")]
     OutOfRange,
+    /// A public key has a bit set that its format leaves unused.
+    #[error("bad padding: the public key's unused bits are not zero")]
+    Padding,
     /// The random source failed, so nothing was made.
     #[error("the random source failed")]
     Random,
