@@ -1,3 +1,21 @@
 //! Checks of isokex that need outside tools or take long.
 
-fn main() {}
+mod ifma;
+mod tool;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Checks of isokex that need outside tools or take long.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    Ifma(ifma::Args),
+}
+
+fn main() -> anyhow::Result<ExitCode> {
+    match Task::parse() {
+        Task::Ifma(args) => ifma::run(&args),
+    }
+}
