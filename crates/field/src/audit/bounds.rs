@@ -1,0 +1,108 @@
+//! The bound tracker: follows the worst case of every unreduced value through a formula.
+
+use crate::{Backend, Codec, Field, Layout, Modulus, Term, lanes, words};
+
+/// A field that panics when a formula could overflow on some back end, whatever its inputs.
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds(pub Limits);
+
+/// The greatest weights that the back ends accept for one field.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// For a factor in words, or `None` if every value there is fully reduced.
+    pub words: Option<u64>,
+    /// For a subtrahend in words, where `words` is set.
+    pub subtrahend: u64,
+    /// For a factor in signed limbs.
+    pub limbs: u64,
+}
+
+impl Limits {
+    /// The limits of the field of the given degree, 1 or 2, over the integers modulo `M`.
+    pub fn of<M: Modulus>(degree: u64) -> Self {
+        Self {
+            words: words::max_weight::<M>(),
+            subtrahend: words::MAX_SUBTRAHEND,
+            limbs: lanes::max_weight::<M>(degree),
+        }
+    }
+}
+
+/// A bound, in units of 2p, on the size of a value in each representation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Weight {
+    words: u64,
+    limbs: u64,
+}
+
+const REDUCED: Weight = Weight { words: 1, limbs: 1 };
+
+impl Bounds {
+    /// Multiplication, inversion and encoding all accept the same weights.
+    #[track_caller]
+    fn reduce(self, a: &Weight) -> Weight {
+        let Self(limits) = self;
+        let fits = limits.words.is_none_or(|limit| a.words <= limit) && a.limbs <= limits.limbs;
+        assert!(fits, "a factor of {a:?} exceeds {limits:?}");
+        REDUCED
+    }
+}
+
+impl Field for Bounds {
+    type Elem = Weight;
+    type Mask = u8;
+
+    fn constant(self, _value: u32) -> Weight {
+        REDUCED
+    }
+
+    fn add(self, a: &Weight, b: &Weight) -> Weight {
+        Weight { words: a.words + b.words, limbs: a.limbs + b.limbs }
+    }
+
+    #[track_caller]
+    fn sub(self, a: &Weight, b: &Weight) -> Weight {
+        let Self(limits) = self;
+        let fits = limits.words.is_none() || b.words <= limits.subtrahend;
+        assert!(fits, "a subtrahend of {b:?} exceeds {limits:?}");
+        Weight { words: a.words.max(limits.subtrahend), limbs: a.limbs + b.limbs }
+    }
+
+    #[track_caller]
+    fn round<const N: usize>(self, terms: [Term<'_, Weight>; N]) -> [Weight; N] {
+        for factor in terms.into_iter().flat_map(Term::factors) {
+            self.reduce(factor);
+        }
+        [REDUCED; N]
+    }
+
+    fn invert(self, a: &Weight) -> Weight {
+        self.reduce(a)
+    }
+
+    fn swap(self, _mask: u8, a: &mut Weight, b: &mut Weight) {
+        *a = Weight { words: a.words.max(b.words), limbs: a.limbs.max(b.limbs) };
+        *b = *a;
+    }
+}
+
+impl Codec for Bounds {
+    const LAYOUT: Layout = Layout::Words;
+    const BACKEND: Option<Backend> = None;
+
+    fn decode<'a>(self, _bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Weight {
+        REDUCED
+    }
+
+    fn encode(self, a: &Weight, _lane: usize, _bytes: &mut [u8]) {
+        self.reduce(a);
+    }
+
+    fn mask(self, bits: u8) -> u8 {
+        bits
+    }
+
+    fn load(self, _digits: &[u64]) -> Weight {
+        REDUCED
+    }
+}

@@ -1,0 +1,113 @@
+//! The back ends, and which one this process uses.
+
+use core::fmt;
+use core::str::FromStr;
+use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+/// An implementation of the field arithmetic. All of them give the same bytes.
+///
+/// The fastest one that the CPU supports is used unless [`select`](Self::select) names another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// Plain Rust on 64-bit words, for any CPU.
+    Portable,
+    /// x86-64 assembly with MULX, ADCX and ADOX.
+    Adx,
+    /// AVX-512 IFMA.
+    Ifma,
+    /// The IFMA code on vectors emulated in plain Rust, for any CPU. It is slow, and meant for tests.
+    Emulated,
+}
+
+/// Why a back end cannot be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BackendError {
+    /// The CPU lacks the instructions.
+    #[error("this CPU cannot run the {0} back end; the fastest that it can run is {best}", best = Backend::best())]
+    Unsupported(Backend),
+    /// No back end has this name.
+    #[error("unknown back end; the names are portable, adx, ifma and emulated")]
+    Unknown,
+}
+
+/// An index into [`Backend::ALL`], or a larger number for none.
+static SELECTED: AtomicU8 = AtomicU8::new(u8::MAX);
+static LAST_RUN: AtomicU8 = AtomicU8::new(u8::MAX);
+
+impl Backend {
+    /// Every back end, whether or not this CPU supports it.
+    pub const ALL: &'static [Self] = &[Self::Portable, Self::Adx, Self::Ifma, Self::Emulated];
+
+    /// The fastest back end that this CPU supports.
+    pub fn best() -> Self {
+        [Self::Ifma, Self::Adx].into_iter().find(|b| b.is_supported()).unwrap_or(Self::Portable)
+    }
+
+    /// The back end that operations use now.
+    pub fn current() -> Self {
+        Self::read(&SELECTED).unwrap_or_else(Self::best)
+    }
+
+    /// Makes every later operation in this process use this back end.
+    pub fn select(self) -> Result<(), BackendError> {
+        if !self.is_supported() {
+            return Err(BackendError::Unsupported(self));
+        }
+        SELECTED.store(self as u8, Relaxed);
+        Ok(())
+    }
+
+    /// Whether this CPU can run this back end.
+    pub fn is_supported(self) -> bool {
+        match self {
+            Self::Portable | Self::Emulated => true,
+            #[cfg(target_arch = "x86_64")]
+            Self::Adx => crate::words::Adx::detect().is_some(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Ifma => crate::lanes::Ifma::detect().is_some(),
+            #[cfg(not(target_arch = "x86_64"))]
+            Self::Adx | Self::Ifma => false,
+        }
+    }
+
+    /// The lower-case name, which `parse` accepts in either case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            Self::Adx => "adx",
+            Self::Ifma => "ifma",
+            Self::Emulated => "emulated",
+        }
+    }
+
+    /// The back end whose code the latest operation in this process ran, for tests and benchmarks.
+    #[doc(hidden)]
+    pub fn last_run() -> Option<Self> {
+        Self::read(&LAST_RUN)
+    }
+
+    pub(crate) fn record_run(self) {
+        LAST_RUN.store(self as u8, Relaxed);
+    }
+
+    fn read(cell: &AtomicU8) -> Option<Self> {
+        Self::ALL.get(usize::from(cell.load(Relaxed))).copied()
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Backend {
+    type Err = BackendError;
+
+    fn from_str(name: &str) -> Result<Self, BackendError> {
+        let found = Self::ALL.iter().find(|backend| backend.name().eq_ignore_ascii_case(name));
+        found.copied().ok_or(BackendError::Unknown)
+    }
+}

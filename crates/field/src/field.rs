@@ -1,0 +1,177 @@
+//! The boundary between formulas and arithmetic.
+
+use core::ops::BitXor;
+
+use crate::{Backend, Form, Modulus};
+
+/// A finite field, as a value: a proof of CPU support, a modulus, or a reference to a recorder.
+///
+/// No method branches on an element or a mask, or derives an address from one. Sums and differences
+/// may be left unreduced; [`crate::audit::Bounds`] checks that a formula stays within what every
+/// back end allows.
+pub trait Field: Copy {
+    /// One element, or one for each of several independent operations.
+    type Elem: Clone;
+    /// One secret bit for each operation. It never converts to `bool`.
+    type Mask: Copy + BitXor<Output = Self::Mask>;
+
+    /// How many products of one round are computed at once.
+    const WIDTH: usize = 1;
+
+    /// A small public integer.
+    fn constant(self, value: u32) -> Self::Elem;
+
+    /// `a + b`.
+    fn add(self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem;
+
+    /// `a - b`.
+    fn sub(self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem;
+
+    /// Products that do not depend on each other.
+    fn round<const N: usize>(self, terms: [Term<'_, Self::Elem>; N]) -> [Self::Elem; N];
+
+    /// `1 / a`, or zero if `a` is zero.
+    fn invert(self, a: &Self::Elem) -> Self::Elem;
+
+    /// Exchanges `a` and `b` where `mask` is set.
+    fn swap(self, mask: Self::Mask, a: &mut Self::Elem, b: &mut Self::Elem);
+
+    /// One round of `N * K` products, which is how [`crate::Lockstep`] merges `K` rounds.
+    #[inline(always)]
+    fn grid<const N: usize, const K: usize>(
+        self,
+        terms: [[Term<'_, Self::Elem>; K]; N],
+    ) -> [[Self::Elem; K]; N] {
+        terms.map(|row| self.round(row))
+    }
+
+    /// Runs `work`, compiled for this back end's instruction set so that its additions are inlined.
+    /// It changes speed only. Wrap loops in it, and mark the formulas inside `#[inline(always)]`.
+    #[inline(always)]
+    fn fused<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    /// `a * b`, as a round of its own.
+    #[inline(always)]
+    fn mul(self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
+        let [product] = self.round([Term::Mul(a, b)]);
+        product
+    }
+
+    /// `a^2`, as a round of its own.
+    #[inline(always)]
+    fn square(self, a: &Self::Elem) -> Self::Elem {
+        let [square] = self.round([Term::Square(a)]);
+        square
+    }
+
+    /// `[a + b, a - b]`.
+    #[inline(always)]
+    fn sum_diff(self, a: &Self::Elem, b: &Self::Elem) -> [Self::Elem; 2] {
+        [self.add(a, b), self.sub(a, b)]
+    }
+}
+
+/// A field whose elements come from bytes and go back to them.
+///
+/// An Fp value is little-endian in [`Modulus::BYTES`] bytes. An Fp2 value is its real part, then its
+/// imaginary part.
+pub trait Codec: Field {
+    /// How elements are laid out, which decides the costs and the tables that apply.
+    const LAYOUT: Layout;
+    /// The back end that does the work, if this field computes values.
+    const BACKEND: Option<Backend>;
+
+    /// Reads one element for each lane. Values of p or more are reduced.
+    fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Self::Elem;
+
+    /// Writes one lane of `a`, fully reduced.
+    fn encode(self, a: &Self::Elem, lane: usize, bytes: &mut [u8]);
+
+    /// The mask whose lane `i` is bit `i` of `bits`.
+    fn mask(self, bits: u8) -> Self::Mask;
+
+    /// Copies a public constant, prepared by [`Form::store`] for this layout, into every lane.
+    fn load(self, digits: &[u64]) -> Self::Elem;
+}
+
+/// One product of a round.
+#[derive(Debug)]
+pub enum Term<'a, E> {
+    /// `a * b`.
+    Mul(&'a E, &'a E),
+    /// `a^2`.
+    Square(&'a E),
+}
+
+impl<'a, E> Term<'a, E> {
+    /// The two factors.
+    #[inline(always)]
+    pub fn factors(self) -> [&'a E; 2] {
+        match self {
+            Self::Mul(a, b) => [a, b],
+            Self::Square(a) => [a, a],
+        }
+    }
+}
+
+impl<E> Clone for Term<'_, E> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<E> Copy for Term<'_, E> {}
+
+/// How a back end lays out an element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// 64-bit words; one product at a time.
+    Words,
+    /// 52-bit limbs; the products of a round share the vector lanes.
+    Packed,
+    /// 52-bit limbs; each lane belongs to an operation of its own.
+    Batch,
+}
+
+impl Layout {
+    /// Every layout, in the order of `layout as usize`.
+    pub const ALL: [Self; 3] = [Self::Words, Self::Packed, Self::Batch];
+
+    /// How many independent operations an element carries.
+    pub const fn lanes(self) -> usize {
+        match self {
+            Self::Words | Self::Packed => 1,
+            Self::Batch => crate::MAX_LANES,
+        }
+    }
+
+    /// The Montgomery form in which this layout holds values modulo `M`.
+    pub const fn form<M: Modulus>(self) -> &'static Form {
+        match self {
+            Self::Words => M::WORDS,
+            Self::Packed | Self::Batch => M::LIMBS,
+        }
+    }
+}
+
+/// A round for a back end that computes one product at a time, each straight into its place.
+#[inline(always)]
+pub(crate) fn one_by_one<E: Copy, const N: usize>(
+    terms: [Term<'_, E>; N],
+    mul: impl Fn(&E, &E) -> E,
+    square: impl Fn(&E) -> E,
+) -> [E; N] {
+    let mut products = core::mem::MaybeUninit::<[E; N]>::uninit();
+    for (n, term) in terms.into_iter().enumerate() {
+        let product = match term {
+            Term::Mul(a, b) => mul(a, b),
+            Term::Square(a) => square(a),
+        };
+        // SAFETY: `n` is below `N`.
+        unsafe { products.as_mut_ptr().cast::<E>().add(n).write(product) };
+    }
+    // SAFETY: the loop wrote all `N` items.
+    unsafe { products.assume_init() }
+}

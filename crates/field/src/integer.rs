@@ -1,0 +1,109 @@
+//! Plain integers in 64-bit words: bytes, carry chains and inversion.
+
+use crypto_bigint::Uint;
+
+use crate::{Array, Modulus};
+
+/// Whether every Fp value in the public `bytes` is below p.
+pub fn is_reduced_vartime<M: Modulus>(bytes: &[u8]) -> bool {
+    bytes.chunks(M::BYTES).all(|value| sub(&from_bytes::<M>(value), prime::<M>()).1)
+}
+
+/// The inverse of `a` modulo p, or zero for zero, by Bernstein and Yang's constant-time divsteps.
+pub fn invert<M: Modulus, const LIMBS: usize>(a: &M::Words) -> M::Words {
+    let p = const { M::P.resize::<LIMBS>().to_odd().expect_copied("a prime above 2 is odd") };
+    let mut buffer = [0; 256];
+    let bytes = &mut buffer[..Uint::<LIMBS>::BYTES];
+    to_bytes::<M>(a, bytes);
+    let inverse = Uint::from_le_slice(bytes).invert_odd_mod(&p).unwrap_or(Uint::ZERO);
+    from_bytes::<M>(&inverse.to_le_bytes())
+}
+
+#[inline(always)]
+pub(crate) fn prime<M: Modulus>() -> &'static [u64] {
+    &const { M::WORDS.multiple(1) }
+}
+
+#[inline(always)]
+pub(crate) fn from_digits<M: Modulus>(digits: &[u64]) -> M::Words {
+    let mut words = M::Words::splat(0);
+    words.as_mut().copy_from_slice(&digits[..M::Words::LEN]);
+    words
+}
+
+/// The `D` coordinates of an encoded element, not reduced.
+pub(crate) fn decode<M: Modulus, const D: usize>(bytes: &[u8]) -> [M::Words; D] {
+    core::array::from_fn(|i| from_bytes::<M>(&bytes[i * M::BYTES..][..M::BYTES]))
+}
+
+pub(crate) fn encode<M: Modulus, const D: usize>(coordinates: &[M::Words; D], bytes: &mut [u8]) {
+    for (i, coordinate) in coordinates.iter().enumerate() {
+        to_bytes::<M>(coordinate, &mut bytes[i * M::BYTES..][..M::BYTES]);
+    }
+}
+
+fn from_bytes<M: Modulus>(bytes: &[u8]) -> M::Words {
+    let mut words = M::Words::splat(0);
+    for (word, chunk) in words.as_mut().iter_mut().zip(bytes.chunks(8)) {
+        let mut padded = [0; 8];
+        padded[..chunk.len()].copy_from_slice(chunk);
+        *word = u64::from_le_bytes(padded);
+    }
+    words
+}
+
+fn to_bytes<M: Modulus>(words: &M::Words, bytes: &mut [u8]) {
+    for (word, chunk) in words.as_ref().iter().zip(bytes.chunks_mut(8)) {
+        chunk.copy_from_slice(&word.to_le_bytes()[..chunk.len()]);
+    }
+}
+
+/// `a + b` and its carry.
+#[inline(always)]
+pub(crate) fn add<W: Array<u64>>(a: &W, b: &[u64]) -> (W, bool) {
+    let (mut sum, mut carry) = (W::splat(0), false);
+    for i in 0..W::LEN {
+        (sum[i], carry) = a[i].carrying_add(b[i], carry);
+    }
+    (sum, carry)
+}
+
+/// `a - b` and its borrow.
+#[inline(always)]
+pub(crate) fn sub<W: Array<u64>>(a: &W, b: &[u64]) -> (W, bool) {
+    let (mut difference, mut borrow) = (W::splat(0), false);
+    for i in 0..W::LEN {
+        (difference[i], borrow) = a[i].borrowing_sub(b[i], borrow);
+    }
+    (difference, borrow)
+}
+
+/// `a - b`, plus `wrap` if that is negative.
+#[inline(always)]
+pub(crate) fn sub_wrapping<W: Array<u64>>(a: &W, b: &[u64], wrap: &[u64]) -> W {
+    let (difference, borrow) = sub(a, b);
+    let negative = spread(borrow as u64);
+    let mut correction = W::splat(0);
+    for i in 0..W::LEN {
+        correction[i] = wrap[i] & negative;
+    }
+    add(&difference, correction.as_ref()).0
+}
+
+/// All ones if the low bit of `bit` is set, else zero, in a way that the compiler cannot see
+/// through. Without the barrier it turns masked code back into branches.
+#[inline(always)]
+pub(crate) fn spread(bit: u64) -> u64 {
+    let mask = (bit & 1).wrapping_neg();
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    {
+        let mut mask = mask;
+        // SAFETY: the block is empty.
+        unsafe {
+            core::arch::asm!("/* {} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags));
+        }
+        mask
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    core::hint::black_box(mask)
+}

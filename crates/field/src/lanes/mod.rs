@@ -1,0 +1,112 @@
+//! Arithmetic on 52-bit limbs in eight vector lanes, written once for real and emulated lanes.
+//!
+//! Limbs are signed 64-bit integers, so a sum or a difference is one instruction per vector, with no
+//! carry. A value of weight w lies in (-2wp, 2wp). A product first adds a multiple of p that makes
+//! its factors positive, carries, and gives a result of weight 1.
+//!
+//! Code that touches a vector must be inlined into [`Lanes::kernel`] or [`Lanes::inline`], or each
+//! instruction becomes a call. So it is `#[inline(always)]`, and uses loops, not iterator closures.
+
+mod batch;
+mod convert;
+mod emulated;
+#[cfg(target_arch = "x86_64")]
+mod ifma;
+mod montgomery;
+mod packed;
+
+use core::ops::BitXor;
+
+pub(crate) use batch::Batch;
+pub(crate) use emulated::Emulated;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use ifma::Ifma;
+pub(crate) use packed::{Packed, PackedKernel};
+
+use crate::{Array, Backend, Modulus};
+
+pub(crate) const LIMB_BITS: u32 = 52;
+pub(crate) const LIMB_MASK: u64 = (1 << LIMB_BITS) - 1;
+
+/// The greatest weight of a factor in a field of the given degree.
+///
+/// A factor made positive is below 4wp. In Fp2 it may be a sum of two coordinates, so products reach
+/// 16 (degree w p)^2, which must not exceed pR. The cap keeps limbs below 2^63.
+pub(crate) const fn max_weight<M: Modulus>(degree: u64) -> u64 {
+    let weight = (M::LIMBS.room / 16).isqrt() / degree;
+    let weight = if weight < 8 { weight } else { 8 };
+    // A limb of a product sums one half-product per term, limb and half, and as many for the reducer.
+    let half_products = 2 * (degree + 1) * M::LIMBS.len as u64 + 2;
+    assert!(degree * weight * half_products < 1 << (63 - LIMB_BITS));
+    weight
+}
+
+/// Eight 64-bit lanes.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(crate) struct Vector(pub(crate) [u64; 8]);
+
+impl Vector {
+    pub(crate) const ZERO: Self = Self([0; 8]);
+}
+
+impl BitXor for Vector {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        Self(core::array::from_fn(|lane| self.0[lane] ^ other.0[lane]))
+    }
+}
+
+/// The vector instructions that the kernels use. A value proves that the CPU can run them.
+pub(crate) trait Lanes: Copy {
+    const BACKEND: Backend;
+
+    /// Runs `work` as a function of its own, compiled for these instructions.
+    fn kernel<R>(self, work: impl FnOnce() -> R) -> R;
+    /// Like `kernel`, but merges into a caller that is compiled for these instructions too.
+    fn inline<R>(self, work: impl FnOnce() -> R) -> R;
+
+    fn splat(self, value: u64) -> Vector;
+    fn add(self, a: Vector, b: Vector) -> Vector;
+    fn sub(self, a: Vector, b: Vector) -> Vector;
+    fn and(self, a: Vector, b: Vector) -> Vector;
+    fn xor(self, a: Vector, b: Vector) -> Vector;
+    /// The signed part of each lane above its low 52 bits.
+    fn carry(self, a: Vector) -> Vector;
+    /// `sum` plus the low 52 bits of the product of the low 52 bits of `a` and `b`.
+    fn mul_low(self, sum: Vector, a: Vector, b: Vector) -> Vector;
+    /// `sum` plus the high 52 bits of the same product.
+    fn mul_high(self, sum: Vector, a: Vector, b: Vector) -> Vector;
+    /// Picks lanes by public constants: 0 to 7 from `a`, 8 to 15 from `b`.
+    fn shuffle(self, a: Vector, b: Vector, picks: [u64; 8]) -> Vector;
+
+    #[inline(always)]
+    fn add_all<A: Array<Vector>>(self, a: &A, b: &A) -> A {
+        let mut sum = *a;
+        for i in 0..A::LEN {
+            sum[i] = self.add(a[i], b[i]);
+        }
+        sum
+    }
+
+    #[inline(always)]
+    fn sub_all<A: Array<Vector>>(self, a: &A, b: &A) -> A {
+        let mut difference = *a;
+        for i in 0..A::LEN {
+            difference[i] = self.sub(a[i], b[i]);
+        }
+        difference
+    }
+
+    /// Exchanges the lanes of `a` and `b` that are all ones in `mask`.
+    #[inline(always)]
+    fn swap_all<A: Array<Vector>>(self, mask: Vector, a: &mut A, b: &mut A) {
+        for i in 0..A::LEN {
+            let change = self.and(self.xor(a[i], b[i]), mask);
+            a[i] = self.xor(a[i], change);
+            b[i] = self.xor(b[i], change);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Internal to isokex, with no stable interface: constant-time arithmetic in Fp and Fp2.
+//!
+//! A formula is written once against [`Field`]. A prime is declared with [`modulus!`], and
+//! [`run_fp2`] hands a [`Job`] the fastest field that this CPU offers for it. The radix and the
+//! bounds of each back end are derived in `docs/arithmetic.md`.
+#![no_std]
+#![allow(unsafe_code, reason = "assembly and vector instructions live here and nowhere else")]
+
+pub mod audit;
+pub mod taint;
+
+mod backend;
+mod dispatch;
+mod field;
+mod integer;
+mod lanes;
+mod lockstep;
+mod modulus;
+mod words;
+
+pub use backend::{Backend, BackendError};
+pub use dispatch::{Job, MAX_LANES, portable_fp2, run_fp2};
+pub use field::{Codec, Field, Layout, Term};
+pub use integer::is_reduced_vartime;
+pub use lockstep::Lockstep;
+pub use modulus::{Array, Form, Modulus, Natural};
+
+/// What [`modulus!`] expands to.
+#[doc(hidden)]
+pub mod macro_support {
+    pub use crate::integer::invert;
+    pub use crypto_bigint::nlimbs;
+}

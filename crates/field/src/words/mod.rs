@@ -1,0 +1,213 @@
+//! Fp and Fp2 on 64-bit words. The portable and ADX back ends differ only in their [`Multiplier`].
+//!
+//! A prime with spare bits in its top word is *lazy*: a value of weight w lies in [0, 2wp), sums are
+//! not reduced, and a product comes back to weight 1. With any other prime, values stay below p.
+
+#[cfg(target_arch = "x86_64")]
+mod adx;
+mod portable;
+
+use core::array::{from_fn, from_ref};
+use core::marker::PhantomData;
+use core::ops::BitXor;
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) use adx::Adx;
+pub(crate) use portable::Portable;
+
+use crate::integer::{self, add, from_digits, prime, spread, sub, sub_wrapping};
+use crate::modulus::Digits;
+use crate::{Array, Backend, Codec, Field, Form, Layout, Modulus, Term};
+
+/// The greatest weight that may be subtracted. A negative difference wraps to below this weight.
+pub(crate) const MAX_SUBTRAHEND: u64 = 4;
+
+/// The greatest weight of a factor, or `None` if values modulo `M` are always fully reduced.
+///
+/// The largest product is the real part of a square, (a + b)(a - b + 2wp) < 16 w^2 p^2, and it must
+/// not exceed pR.
+pub(crate) const fn max_weight<M: Modulus>() -> Option<u64> {
+    let weight = (M::WORDS.room / 16).isqrt();
+    if weight > MAX_SUBTRAHEND { Some(if weight < 8 { weight } else { 8 }) } else { None }
+}
+
+/// The word-level kernel.
+pub(crate) trait Multiplier: Copy {
+    const BACKEND: Backend;
+
+    /// A value congruent to (x0 y0 + x1 y1 + ...) / R and below that quotient plus p, for one or two
+    /// terms. The sum of the `y` and p must be below R.
+    fn montgomery<M: Modulus, const T: usize>(
+        self,
+        x: [&M::Words; T],
+        y: &[M::Words; T],
+    ) -> M::Words;
+}
+
+/// The field of degree `D`, 1 or 2, over the integers modulo `M`.
+#[derive(Clone, Copy)]
+pub(crate) struct Scalar<M, K, const D: usize>(K, PhantomData<M>);
+
+/// All ones or all zeros.
+#[derive(Clone, Copy)]
+pub(crate) struct Mask(pub(crate) u64);
+
+impl BitXor for Mask {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        Self(self.0 ^ other.0)
+    }
+}
+
+impl<M: Modulus, K: Multiplier, const D: usize> Scalar<M, K, D> {
+    const LAZY: bool = max_weight::<M>().is_some();
+    /// What a negative difference is wrapped by.
+    const WRAP: &Digits = &M::WORDS.multiple(if Self::LAZY { 2 * MAX_SUBTRAHEND } else { 1 });
+    /// A multiple of p that no factor exceeds.
+    const CEILING: &Digits = &M::WORDS.multiple(match max_weight::<M>() {
+        Some(weight) => 2 * weight,
+        None => 1,
+    });
+
+    pub(crate) fn new(multiplier: K) -> Self {
+        const { assert!(D == 1 || (D == 2 && Self::LAZY), "Fp2 needs nine spare bits") };
+        Self(multiplier, PhantomData)
+    }
+
+    /// `value` times the R of `form`, below p. Any words will do.
+    pub(crate) fn import(self, value: &M::Words, form: &Form) -> M::Words {
+        self.scale(value, &form.import)
+    }
+
+    /// `value` over the R of `form`, below p. Any words will do.
+    pub(crate) fn export(self, value: &M::Words, form: &Form) -> M::Words {
+        self.scale(value, &form.export)
+    }
+
+    fn scale(self, value: &M::Words, factor: &Digits) -> M::Words {
+        below_p::<M>(&self.0.montgomery::<M, 1>([value], &[from_digits::<M>(factor)]))
+    }
+
+    #[inline(always)]
+    fn mul_fp(self, a: &M::Words, b: &M::Words) -> M::Words {
+        let product = self.0.montgomery::<M, 1>([a], from_ref(b));
+        if Self::LAZY { product } else { below_p::<M>(&product) }
+    }
+
+    #[inline(always)]
+    fn negate(a: &M::Words) -> M::Words {
+        sub(&from_digits::<M>(Self::CEILING), a.as_ref()).0
+    }
+
+    #[inline(never)]
+    fn product(self, a: &[M::Words; D], b: &[M::Words; D]) -> [M::Words; D] {
+        let (Some([re, im]), Some(b)) = (a.as_array(), b.as_array::<2>()) else {
+            return [self.mul_fp(&a[0], &b[0]); D];
+        };
+        let real = self.0.montgomery::<M, 2>([re, &Self::negate(im)], b);
+        let imaginary = self.0.montgomery::<M, 2>([im, re], b);
+        from_fn(|i| [real, imaginary][i])
+    }
+
+    #[inline(never)]
+    fn squared(self, a: &[M::Words; D]) -> [M::Words; D] {
+        let Some([re, im]) = a.as_array() else {
+            return [self.mul_fp(&a[0], &a[0]); D];
+        };
+        let imaginary = self.mul_fp(&add(re, re.as_ref()).0, im);
+        let real = self.mul_fp(&add(re, im.as_ref()).0, &add(re, Self::negate(im).as_ref()).0);
+        from_fn(|i| [real, imaginary][i])
+    }
+}
+
+/// Takes [0, 2p) to [0, p).
+#[inline(always)]
+fn below_p<M: Modulus>(a: &M::Words) -> M::Words {
+    sub_wrapping(a, prime::<M>(), prime::<M>())
+}
+
+impl<M: Modulus, K: Multiplier, const D: usize> Field for Scalar<M, K, D> {
+    type Elem = [M::Words; D];
+    type Mask = Mask;
+
+    fn constant(self, value: u32) -> Self::Elem {
+        let mut elem = [M::Words::splat(0); D];
+        elem[0][0] = value.into();
+        elem[0] = self.import(&elem[0], M::WORDS);
+        elem
+    }
+
+    #[inline(never)]
+    fn add(self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
+        let mut sum = *a;
+        for i in 0..D {
+            let lazy = add(&a[i], b[i].as_ref()).0;
+            sum[i] = if Self::LAZY { lazy } else { below_p::<M>(&lazy) };
+        }
+        sum
+    }
+
+    #[inline(never)]
+    fn sub(self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
+        let mut difference = *a;
+        for i in 0..D {
+            difference[i] = sub_wrapping(&a[i], b[i].as_ref(), Self::WRAP);
+        }
+        difference
+    }
+
+    #[inline(always)]
+    fn round<const N: usize>(self, terms: [Term<'_, Self::Elem>; N]) -> [Self::Elem; N] {
+        crate::field::one_by_one(terms, |a, b| self.product(a, b), |a| self.squared(a))
+    }
+
+    fn invert(self, a: &Self::Elem) -> Self::Elem {
+        let invert_fp = |n| self.import(&M::invert(&self.export(n, M::WORDS)), M::WORDS);
+        let Some(parts @ [re, im]) = a.as_array() else {
+            return [invert_fp(&a[0]); D];
+        };
+        let norm = self.0.montgomery::<M, 2>([re, im], parts);
+        let (conjugate, inverse_norm) = ([*re, Self::negate(im)], invert_fp(&norm));
+        from_fn(|i| self.mul_fp(&conjugate[i], &inverse_norm))
+    }
+
+    #[inline(never)]
+    fn swap(self, mask: Mask, a: &mut Self::Elem, b: &mut Self::Elem) {
+        let mask = spread(mask.0);
+        for (a, b) in a.iter_mut().zip(b) {
+            for i in 0..M::Words::LEN {
+                let change = (a[i] ^ b[i]) & mask;
+                a[i] ^= change;
+                b[i] ^= change;
+            }
+        }
+    }
+}
+
+impl<M: Modulus, K: Multiplier, const D: usize> Codec for Scalar<M, K, D> {
+    const LAYOUT: Layout = Layout::Words;
+    const BACKEND: Option<Backend> = Some(K::BACKEND);
+
+    fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Self::Elem {
+        integer::decode::<M, D>(bytes_of_lane(0)).map(|value| self.import(&value, M::WORDS))
+    }
+
+    fn encode(self, a: &Self::Elem, _lane: usize, bytes: &mut [u8]) {
+        integer::encode::<M, D>(&a.map(|value| self.export(&value, M::WORDS)), bytes);
+    }
+
+    #[inline(always)]
+    fn mask(self, bits: u8) -> Mask {
+        Mask(spread(bits.into()))
+    }
+
+    fn load(self, digits: &[u64]) -> Self::Elem {
+        let mut elem = [M::Words::splat(0); D];
+        for (i, &digit) in digits[..D * M::Words::LEN].iter().enumerate() {
+            elem[i % D][i / D] = digit;
+        }
+        elem
+    }
+}
