@@ -1,0 +1,136 @@
+//! P + [k]Q from x(P), x(Q) and x(P - Q): the right-to-left three-point ladder of Faz-Hernandez,
+//! Lopez, Ochoa-Jimenez and Rodriguez-Henriquez.
+
+use isokex_field::Field;
+use isokex_field::Term::{Mul, Square};
+
+use crate::Point;
+
+/// A pair of points with their relative sign.
+///
+/// A ladder step for the next bit b of k replaces (P, Q) by (P + [b]Q, [2]Q). For a 1 it adds Q to
+/// `p`, and for a 0 it subtracts Q from `difference`; the other of the two stays as it is.
+#[derive(Clone)]
+pub struct Basis<E> {
+    /// P.
+    pub p: Point<E>,
+    /// Q.
+    pub q: Point<E>,
+    /// P - Q.
+    pub difference: Point<E>,
+}
+
+impl<E: Clone> Basis<E> {
+    /// From x(P), x(Q) and x(P - Q).
+    pub fn affine<F: Field<Elem = E>>(f: F, coordinates: [E; 3]) -> Self {
+        let [p, q, difference] = coordinates.map(|x| Point::affine(f, x));
+        Self { p, q, difference }
+    }
+
+    /// (A + 2)/4 for the curve on which `a`, `b` and `c` are x(P), x(Q) and x(P - Q). It comes from
+    /// A = (1 - ab - ac - bc)^2 / 4abc - a - b - c.
+    pub fn recover_a24<F: Field<Elem = E>>(f: F, [a, b, c]: &[E; 3]) -> E {
+        let (one, four, a_plus_b) = (&f.constant(1), &f.constant(4), &f.add(a, b));
+        let [ab, ac_plus_bc, four_c] = &f.round([Mul(a, b), Mul(a_plus_b, c), Mul(four, c)]);
+        let [top, four_abc] =
+            &f.round([Square(&f.sub(one, &f.add(ab, ac_plus_bc))), Mul(ab, four_c)]);
+        let rest = &f.sub(&f.add(a_plus_b, c), &f.constant(2));
+        let [scaled_rest, bottom] = &f.round([Mul(rest, four_abc), Mul(four, four_abc)]);
+        f.mul(&f.sub(top, scaled_rest), &f.invert(bottom))
+    }
+
+    /// Takes one step for each of `bits`, lowest first, on the curve with (A + 2)/4 = `a24`.
+    /// 7M + 4S a step, in three rounds.
+    pub fn climb<F: Field<Elem = E>>(
+        &mut self,
+        f: F,
+        a24: &E,
+        bits: impl Iterator<Item = F::Mask>,
+    ) {
+        self.for_each_bit(
+            f,
+            bits.map(|bit| (bit, ())),
+            #[inline(always)]
+            |basis, ()| {
+                let Self { p: other, q, difference: target } = basis;
+                let ([target_sum, target_diff], [q_sum, q_diff]) =
+                    (&target.sum_diff(f), &q.sum_diff(f));
+                let [s, t, u, v] = &f.round([
+                    Mul(target_diff, q_sum),
+                    Mul(target_sum, q_diff),
+                    Square(q_sum),
+                    Square(q_diff),
+                ]);
+                let ([x_root, z_root], four_xz) = (&f.sum_diff(s, t), &f.sub(u, v));
+                let [xx, zz, a_xz] = &f.round([Square(x_root), Square(z_root), Mul(a24, four_xz)]);
+                [target.x, target.z, q.x, q.z] = f.round([
+                    Mul(&other.z, xx),
+                    Mul(&other.x, zz),
+                    Mul(u, v),
+                    Mul(four_xz, &f.add(v, a_xz)),
+                ]);
+            },
+        );
+    }
+
+    /// Like [`climb`](Self::climb), for a fixed Q whose doublings were computed ahead of time, as in
+    /// Oliveira, Lopez, Hisil, Faz-Hernandez and Rodriguez-Henriquez, "How to (pre-)compute a ladder".
+    /// 3M + 2S a step.
+    ///
+    /// Each bit comes with the [`table_entry`](Self::table_entry) of that step's multiple of Q.
+    /// `self.q` is neither read nor changed.
+    pub fn climb_table<F: Field<Elem = E>>(
+        &mut self,
+        f: F,
+        steps: impl Iterator<Item = (F::Mask, E)>,
+    ) {
+        self.for_each_bit(
+            f,
+            steps,
+            #[inline(always)]
+            |Self { p: other, difference: target, .. }, entry| {
+                let [sum, diff] = &target.sum_diff(f);
+                *target = Point::from_crossed(
+                    f,
+                    &f.sum_diff(&f.mul(diff, &entry), sum),
+                    &other.z,
+                    &other.x,
+                );
+            },
+        );
+    }
+
+    /// (x + 1)/(x - 1), for a point with x other than 1.
+    pub fn table_entry<F: Field<Elem = E>>(f: F, q: &Point<E>) -> E {
+        let [sum, diff] = &q.sum_diff(f);
+        f.mul(sum, &f.invert(diff))
+    }
+
+    /// Calls `step` with the point to be changed in the place of `difference`, and the other in `p`.
+    #[inline(always)]
+    fn for_each_bit<F: Field<Elem = E>, T>(
+        &mut self,
+        f: F,
+        steps: impl Iterator<Item = (F::Mask, T)>,
+        step: impl Fn(&mut Self, T),
+    ) {
+        f.fused(
+            #[inline(always)]
+            || {
+                let mut swapped = None;
+                for (bit, extra) in steps {
+                    self.p.swap(
+                        f,
+                        swapped.map_or(bit, |swapped| bit ^ swapped),
+                        &mut self.difference,
+                    );
+                    swapped = Some(bit);
+                    step(self, extra);
+                }
+                if let Some(swapped) = swapped {
+                    self.p.swap(f, swapped, &mut self.difference);
+                }
+            },
+        );
+    }
+}

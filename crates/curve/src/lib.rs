@@ -1,0 +1,23 @@
+//! Internal to isokex, with no stable interface: the x-line of Montgomery curves
+//! y^2 = x^3 + (A/C) x^2 + x, and isogenies between them.
+//!
+//! Every formula is written once, as rounds of independent products in an [`isokex_field::Field`].
+//! Costs are counted in multiplications (M) and squarings (S) of that field.
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+pub mod degree;
+pub mod strategy;
+
+mod curve;
+mod ladder;
+mod point;
+mod walk;
+
+pub use curve::Curve;
+pub use degree::Degree;
+pub use ladder::Basis;
+pub use point::Point;
+pub use walk::Walk;
