@@ -21,6 +21,15 @@ pub enum Error {
     /// A public key has a bit set that its format leaves unused.
     #[error("bad padding: the public key's unused bits are not zero")]
     Padding,
+    /// Both SIDH keys are of one side.
+    #[error("same side: SIDH needs one key of side a and one of side b")]
+    SameSide,
+    /// The points of an SIDH public key have neither side's order.
+    #[error("not an SIDH public key: its points have neither side's order")]
+    NoSide,
+    /// A secret for side A of the 2017 SIDH is odd.
+    #[error("odd secret: side a of the 2017 SIDH needs an even one")]
+    OddSecret,
     /// The random source failed, so nothing was made.
     #[error("the random source failed")]
     Random,

@@ -6,3 +6,4 @@ mod error;
 pub mod hrss;
 
 pub use error::Error;
+pub use isokex_field::{Backend, BackendError};

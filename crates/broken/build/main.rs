@@ -1,0 +1,81 @@
+//! Turns the published parameters into what a fast walk needs: a strategy for each layout's costs,
+//! and the ladder's tables for the fixed bases. It runs the library's own formulas.
+
+#[path = "../src/primes.rs"]
+mod primes;
+mod published;
+mod strategies;
+mod tables;
+
+use std::fmt::Write;
+use std::path::Path;
+
+use isokex_field::Modulus;
+
+/// A start curve y^2 = x^3 + A x^2 + x and the torsion of each side.
+struct Set {
+    start_a: u32,
+    sides: [Torsion; 2],
+}
+
+struct Torsion {
+    prime: u32,
+    exponent: usize,
+    secret_bits: usize,
+    /// The real and the imaginary part of x(P), x(Q) and x(P - Q).
+    basis: [&'static str; 6],
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let source = [
+        generate::<primes::P434>("P434", "P434", &published::P434)?,
+        generate::<primes::P503>("P503", "P503", &published::P503)?,
+        generate::<primes::P610>("P610", "P610", &published::P610)?,
+        generate::<primes::P751>("P751", "P751", &published::P751)?,
+        generate::<primes::P751>("P751_2017", "P751", &published::P751_2017)?,
+    ];
+    std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("sets.rs"), source.concat())?;
+    println!("cargo::rerun-if-changed=build");
+    Ok(())
+}
+
+/// The source of one `static` of type `Set`, which `src/set.rs` defines.
+fn generate<M: Modulus>(
+    name: &str,
+    prime: &str,
+    set: &Set,
+) -> Result<String, Box<dyn std::error::Error>> {
+    let (mut sides, mut a24) = (String::new(), Vec::new());
+    for torsion in &set.sides {
+        let mut basis = Vec::new();
+        for value in torsion.basis {
+            basis.extend(hex::decode(format!("{value:0>0$}", 2 * M::BYTES))?.iter().rev());
+        }
+        let (steps, count) = match (torsion.prime, torsion.exponent % 2) {
+            (2, _) if set.start_a == 0 => ("AboveZeroThenFours", torsion.exponent / 2 - 1),
+            (2, 0) => ("Fours", torsion.exponent / 2),
+            (2, _) => ("TwoThenFours", torsion.exponent / 2),
+            _ => ("Threes", torsion.exponent),
+        };
+        let (strategies, paired_strategy) = strategies::optimal::<M>(torsion.prime, count);
+        let table = tables::compute::<M>(set.start_a, &basis, torsion.secret_bits);
+        let [words, limbs] = [M::WORDS, M::LIMBS].map(|form| {
+            table.entries.iter().flat_map(|entry| form.store(entry)).collect::<Vec<_>>()
+        });
+        write!(
+            sides,
+            "Torsion {{ steps: Steps::{steps}, exponent: {}, secret_bits: {}, basis: &{basis:?}, strategies: [{}], \
+             paired_strategy: &{paired_strategy:?}, table: Table {{ len: {}, words: &{words:?}, \
+             limbs: &{limbs:?}, next_q: &{:?} }} }},",
+            torsion.exponent,
+            torsion.secret_bits,
+            strategies.map(|strategy| format!("&{strategy:?}")).join(", "),
+            table.entries.len(),
+            table.next_q,
+        )?;
+        a24 = table.a24;
+    }
+    Ok(format!(
+        "pub(crate) static {name}: Set = Set::new::<primes::{prime}>(&{a24:?}, [{sides}]);\n"
+    ))
+}

@@ -1,0 +1,36 @@
+//! The doublings of a fixed Q, which the ladder then need not compute.
+
+use isokex_curve::{Basis, Curve, Point};
+use isokex_field::{Codec, Field, Modulus};
+
+/// Encoded elements of Fp2.
+pub(crate) struct Table {
+    /// (A + 2)/4.
+    pub(crate) a24: Vec<u8>,
+    /// One for each of Q, [2]Q, [4]Q, ...
+    pub(crate) entries: Vec<Vec<u8>>,
+    /// The x-coordinate of the first multiple that has no entry.
+    pub(crate) next_q: Vec<u8>,
+}
+
+/// The table stops two bits short: a Q above (0, 0) then has order 4, so its x may be 1, which has no entry.
+pub(crate) fn compute<M: Modulus>(start_a: u32, basis: &[u8], secret_bits: usize) -> Table {
+    let (f, size) = (isokex_field::portable_fp2::<M>(), 2 * M::BYTES);
+    let encode = |a: &_| {
+        let mut bytes = vec![0; size];
+        f.encode(a, 0, &mut bytes);
+        bytes
+    };
+    let curve = Curve::new(f, f.constant(start_a + 2), f.constant(4));
+    let mut q = Point::affine(f, f.decode(|_| &basis[size..2 * size]));
+    let mut entries = Vec::new();
+    for _ in 2..secret_bits {
+        entries.push(encode(&Basis::table_entry(f, &q)));
+        q = curve.double(f, &q);
+    }
+    Table {
+        a24: encode(&f.mul(&curve.plus, &f.invert(&curve.four_c))),
+        entries,
+        next_q: encode(&f.mul(&q.x, &f.invert(&q.z))),
+    }
+}

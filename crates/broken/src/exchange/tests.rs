@@ -1,0 +1,70 @@
+use core::ops::Range;
+
+use isokex_curve::degree::{Three, Two};
+use isokex_curve::{Basis, Curve, Degree, Point};
+use isokex_field::audit::{Bounds, Limits};
+use isokex_field::{Codec, Field, Job, Modulus, portable_fp2};
+
+use super::{Exchange, Party, Task, Want};
+use crate::buffer::{Scalar, Triple};
+use crate::primes;
+use crate::set::{self, Set};
+use crate::sidh::Side;
+
+macro_rules! for_every_set {
+    ($check:ident) => {
+        $check::<primes::P434>(&set::P434);
+        $check::<primes::P503>(&set::P503);
+        $check::<primes::P610>(&set::P610);
+        $check::<primes::P751>(&set::P751);
+        $check::<primes::P751>(&set::P751_2017);
+    };
+}
+
+#[test]
+fn no_lazy_sum_can_overflow() {
+    fn check<M: Modulus>(set: &'static Set) {
+        let (f, peer) = (Bounds(Limits::of::<M>(2)), Triple::zeros(set.public_len()));
+        let tasks = &mut [Task::new(set, Scalar::zeros(48), &peer)];
+        for side in [Side::A, Side::B] {
+            for want in [Want::Both, Want::Order] {
+                Exchange { set, side, want, tasks }.run(f, Range { start: 0, end: 1 });
+            }
+            Party { f, set, side, torsion: set.torsion(side), tasks }.both_in_lockstep();
+        }
+    }
+    for_every_set!(check);
+}
+
+#[test]
+fn bases_have_full_order_on_the_start_curve() {
+    fn check<M: Modulus>(set: &'static Set) {
+        check_side::<M>(set, Side::A, Two);
+        check_side::<M>(set, Side::B, Three);
+    }
+    for_every_set!(check);
+}
+
+fn check_side<M: Modulus>(set: &'static Set, side: Side, prime: impl Degree) {
+    let (f, torsion, len) = (portable_fp2::<M>(), set.torsion(side), set.element_len);
+    let bytes = |a: &_| {
+        let mut bytes = alloc::vec![0; len];
+        f.encode(a, 0, &mut bytes);
+        bytes
+    };
+    let coordinates = [0, 1, 2].map(|i| f.decode(|_| &torsion.basis[i * len..]));
+    let a24 = Basis::recover_a24(f, &coordinates);
+    assert_eq!(bytes(&a24), set.a24);
+
+    let (curve, zero) = (Curve::new(f, a24, f.constant(1)), bytes(&f.constant(0)));
+    let [p, q, _] = coordinates.map(|x| Point::affine(f, x));
+    let [under_p, under_q] = [p, q].map(|mut point| {
+        prime.repeat(f, &curve, &mut point, torsion.exponent - 1);
+        assert_ne!(bytes(&point.z), zero);
+        assert_eq!(bytes(&prime.multiply(f, &curve, &point).z), zero);
+        bytes(&f.mul(&point.x, &f.invert(&point.z)))
+    });
+    let dependent = core::ptr::eq(set, &set::P751_2017) && side == Side::A;
+    assert_eq!(under_p == under_q, dependent);
+    assert_eq!(under_q == zero, side == Side::A, "only side A's Q lies above (0, 0)");
+}

@@ -1,0 +1,30 @@
+//! **Broken. SIDH and SIKE protect nothing:** Castryck and Decru showed in 2022 how to recover a secret
+//! key from a public key on a laptop. They are here, byte for byte, for research, teaching and tests
+//! against old peers. For real use, take the `isokex` crate.
+//!
+//! ```
+//! use getrandom::SysRng;
+//! use isokex_broken::{P434, sike::DecapsulationKey};
+//!
+//! let secret = DecapsulationKey::<P434>::random(&mut SysRng)?;
+//! let (ciphertext, sent) = secret.encapsulation_key().encap(&mut SysRng)?;
+//! assert_eq!(secret.decap(ciphertext.as_bytes())?, sent);
+//! # Ok::<(), isokex::Error>(())
+//! ```
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+pub mod sidh;
+pub mod sike;
+
+mod buffer;
+mod exchange;
+mod parameters;
+mod primes;
+mod secrets;
+mod set;
+
+pub use buffer::SharedSecret;
+pub use parameters::{P434, P434BoringSsl, P503, P610, P751, P751Of2017, P751Padded};

@@ -1,0 +1,103 @@
+//! A parameter set as data. The build script computes the instances.
+
+use isokex::Error;
+use isokex_field::{Layout, Modulus, is_reduced_vartime, run_fp2};
+
+use crate::buffer::{Scalar, Triple};
+use crate::exchange::Exchange;
+use crate::primes;
+use crate::sidh::Side;
+
+include!(concat!(env!("OUT_DIR"), "/sets.rs"));
+
+/// A prime, a start curve and the two sides' bases.
+#[allow(unreachable_pub, reason = "the sealed parameter trait names it")]
+pub struct Set {
+    /// The length of an encoded element of Fp2.
+    pub(crate) element_len: usize,
+    /// (A + 2)/4 of the start curve.
+    pub(crate) a24: &'static [u8],
+    sides: [Torsion; 2],
+    /// Runs that many tasks of an exchange over this set's prime.
+    pub(crate) run: fn(&mut Exchange<'_, '_>, usize),
+    is_reduced_vartime: fn(&[u8]) -> bool,
+}
+
+/// One side's share of a [`Set`].
+pub(crate) struct Torsion {
+    pub(crate) steps: Steps,
+    /// The basis has order 2 or 3 to this power.
+    pub(crate) exponent: usize,
+    pub(crate) secret_bits: usize,
+    /// x(P), x(Q) and x(P - Q), encoded.
+    pub(crate) basis: &'static [u8],
+    /// Indexed by [`Layout`].
+    pub(crate) strategies: [&'static [u16]; 3],
+    /// For two packed walks in lockstep.
+    pub(crate) paired_strategy: &'static [u16],
+    pub(crate) table: Table,
+}
+
+/// The degrees of a walk's steps.
+#[derive(Clone, Copy)]
+pub(crate) enum Steps {
+    Fours,
+    TwoThenFours,
+    AboveZeroThenFours,
+    Threes,
+}
+
+/// The ladder's entries for the first `len` doublings of Q.
+pub(crate) struct Table {
+    pub(crate) len: usize,
+    words: &'static [u64],
+    limbs: &'static [u64],
+    /// x([2^len]Q), encoded.
+    pub(crate) next_q: &'static [u8],
+}
+
+impl Set {
+    const fn new<M: Modulus>(a24: &'static [u8], sides: [Torsion; 2]) -> Self {
+        Self {
+            element_len: 2 * M::BYTES,
+            a24,
+            sides,
+            run: |exchange, count| run_fp2::<M>(exchange, count),
+            is_reduced_vartime: is_reduced_vartime::<M>,
+        }
+    }
+
+    pub(crate) const fn torsion(&self, side: Side) -> &Torsion {
+        &self.sides[side as usize]
+    }
+
+    pub(crate) const fn public_len(&self) -> usize {
+        3 * self.element_len
+    }
+
+    pub(crate) fn parse_public(&self, bytes: &[u8]) -> Result<Triple, Error> {
+        let triple = Triple::parse("public key", bytes, self.public_len())?;
+        if (self.is_reduced_vartime)(bytes) { Ok(triple) } else { Err(Error::OutOfRange) }
+    }
+}
+
+impl Torsion {
+    pub(crate) const fn secret_len(&self) -> usize {
+        self.secret_bits.div_ceil(8)
+    }
+
+    /// Clears the bits that the ladder ignores.
+    pub(crate) fn clamp(&self, mut secret: Scalar) -> Scalar {
+        for (i, byte) in secret.iter_mut().enumerate() {
+            *byte &= !(0xff_u16 << self.secret_bits.saturating_sub(8 * i).min(8)) as u8;
+        }
+        secret
+    }
+}
+
+impl Table {
+    pub(crate) fn entries(&self, layout: Layout) -> impl Iterator<Item = &'static [u64]> {
+        let digits = if layout == Layout::Words { self.words } else { self.limbs };
+        digits.chunks_exact(digits.len() / self.len)
+    }
+}

@@ -1,0 +1,257 @@
+//! Broken: supersingular isogeny key encapsulation, as submitted to round 3 of NIST's process.
+//!
+//! The key's owner is on side B of SIDH, and a sender on side A. Decapsulation rebuilds the sender's
+//! public key and compares it, so it omits the test of point orders that Microsoft's library added in
+//! 2022: that test changes no output.
+//!
+//! Single operations use no heap. The types also implement the traits of the `kem` crate.
+
+mod batch;
+mod traits;
+mod variant;
+
+use core::fmt;
+use core::marker::PhantomData;
+
+use isokex::Error;
+use isokex_field::taint::declassify;
+use rand_core::TryCryptoRng;
+use subtle::{ConditionallySelectable, ConstantTimeEq};
+use zeroize::ZeroizeOnDrop;
+
+pub use self::batch::{decap_batch, encap_batch, random_batch};
+use self::variant::{HasVariant, Rejection};
+use crate::SharedSecret;
+use crate::buffer::{Buffer, Invariant, Scalar, Triple};
+use crate::exchange::{Task, Want};
+use crate::sidh::Side;
+
+/// A parameter set of SIKE. It cannot be implemented outside this crate.
+pub trait Parameters: HasVariant {}
+
+impl<P: HasVariant> Parameters for P {}
+
+/// The secret half of a key pair. It may decapsulate any number of ciphertexts.
+#[derive(Clone)]
+pub struct DecapsulationKey<P> {
+    bytes: Buffer<644>,
+    public: EncapsulationKey<P>,
+}
+
+/// The public half of a key pair.
+#[derive(Clone, PartialEq, Eq)]
+pub struct EncapsulationKey<P> {
+    triple: Triple,
+    parameters: PhantomData<P>,
+}
+
+/// The sender's SIDH public key, then the masked message.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Ciphertext(Buffer<596>);
+
+/// The m that a ciphertext hides, or the s that stands in for it.
+type Message = Buffer<32>;
+
+impl<P: Parameters> DecapsulationKey<P> {
+    /// The length of a secret key.
+    pub const LEN: usize = match P::REJECTION {
+        Rejection::Stored => P::MESSAGE_LEN + Self::SCALAR_LEN + EncapsulationKey::<P>::LEN,
+        Rejection::Fresh => Self::SCALAR_LEN,
+    };
+
+    const SCALAR_LEN: usize = P::SET.torsion(Side::B).secret_len();
+
+    /// A fresh key, from two requests to `rng`: the rejection value, then the scalar.
+    /// [`P434BoringSsl`](crate::P434BoringSsl) makes one, for 27 bytes.
+    pub fn random<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
+        Ok(Self::complete(&Self::draw(rng).map_err(|_| Error::Random)?))
+    }
+
+    /// Reads what [`as_bytes`](Self::as_bytes) gave. The public key inside is trusted to be the scalar's.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let stored = Buffer::parse("secret key", bytes, Self::LEN)?;
+        if P::REJECTION == Rejection::Fresh {
+            return Ok(Self::complete(&stored));
+        }
+        let mut public = Triple::concat(&[&bytes[Self::LEN - EncapsulationKey::<P>::LEN..]]);
+        declassify(&mut *public);
+        Ok(Self { bytes: stored, public: EncapsulationKey::from_bytes(&public)? })
+    }
+
+    /// The secret bytes: the rejection value, the scalar and the public key.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The public half of the pair.
+    pub fn encapsulation_key(&self) -> &EncapsulationKey<P> {
+        &self.public
+    }
+
+    /// Recovers the shared secret. Only a wrong length is an error: any other invalid ciphertext gives
+    /// an unrelated secret, in the same time.
+    ///
+    /// [`P434BoringSsl`](crate::P434BoringSsl) also needs the system's random source.
+    pub fn decap(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
+        self.decap_with_rng(ciphertext, &mut getrandom::SysRng)
+    }
+
+    /// [`decap`](Self::decap) with a caller's random source, which only
+    /// [`P434BoringSsl`](crate::P434BoringSsl) reads.
+    pub fn decap_with_rng<R: TryCryptoRng + ?Sized>(
+        &self,
+        ciphertext: &[u8],
+        rng: &mut R,
+    ) -> Result<SharedSecret, Error> {
+        let stand_in = self.admit(ciphertext, rng)?;
+        let agreed = P::SET.run_one(Side::B, Want::Shared, self.agreement_task(ciphertext));
+        let message = Self::unmask(ciphertext, &agreed);
+        let rebuilt = P::SET.run_one(Side::A, Want::Public, self.public.sender_task(&message));
+        Ok(Self::verdict(ciphertext, &rebuilt, &message, stand_in))
+    }
+
+    /// What a secret key holds before its public key.
+    fn draw<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Buffer<644>, R::Error> {
+        Ok(match P::REJECTION {
+            Rejection::Stored => {
+                let stand_in = Message::random(P::MESSAGE_LEN, rng)?;
+                let scalar = P::SET.torsion(Side::B).clamp(Scalar::random(Self::SCALAR_LEN, rng)?);
+                Buffer::concat(&[&stand_in, &scalar])
+            }
+            Rejection::Fresh => {
+                Buffer::concat(&[&Scalar::random(Self::SCALAR_LEN - 1, rng)?, &[1]])
+            }
+        })
+    }
+
+    fn complete(drawn: &[u8]) -> Self {
+        Self::assemble(drawn, &P::SET.run_one(Side::B, Want::Public, Self::task(drawn, &[])))
+    }
+
+    fn assemble(drawn: &[u8], done: &Task<'_>) -> Self {
+        let mut triple = done.public.clone();
+        declassify(&mut *triple);
+        let bytes = Buffer::concat(&[drawn, &triple[..Self::LEN - drawn.len()]]);
+        Self { bytes, public: EncapsulationKey { triple, parameters: PhantomData } }
+    }
+
+    fn task<'a>(stored: &[u8], peer: &'a [u8]) -> Task<'a> {
+        let start = if P::REJECTION == Rejection::Stored { P::MESSAGE_LEN } else { 0 };
+        Task::new(P::SET, Scalar::concat(&[&stored[start..][..Self::SCALAR_LEN]]), peer)
+    }
+
+    /// Checks the ciphertext's length, and gives the message that is used if it is rejected.
+    fn admit<R: TryCryptoRng + ?Sized>(
+        &self,
+        ciphertext: &[u8],
+        rng: &mut R,
+    ) -> Result<Message, Error> {
+        Error::check_length("ciphertext", ciphertext, EncapsulationKey::<P>::CIPHERTEXT_LEN)?;
+        match P::REJECTION {
+            Rejection::Stored => Ok(Message::concat(&[&self.bytes[..P::MESSAGE_LEN]])),
+            Rejection::Fresh => Message::random(P::MESSAGE_LEN, rng).map_err(|_| Error::Random),
+        }
+    }
+
+    fn agreement_task<'a>(&self, ciphertext: &'a [u8]) -> Task<'a> {
+        Self::task(&self.bytes, &ciphertext[..EncapsulationKey::<P>::LEN])
+    }
+
+    fn unmask(ciphertext: &[u8], agreed: &Task<'_>) -> Message {
+        mask::<P>(&ciphertext[EncapsulationKey::<P>::LEN..], &agreed.shared)
+    }
+
+    fn verdict(
+        ciphertext: &[u8],
+        rebuilt: &Task<'_>,
+        message: &Message,
+        mut chosen: Message,
+    ) -> SharedSecret {
+        let honest = rebuilt.public.ct_eq(&ciphertext[..EncapsulationKey::<P>::LEN]);
+        for (byte, accepted) in chosen.iter_mut().zip(message.iter()) {
+            byte.conditional_assign(accepted, honest);
+        }
+        shared_secret::<P>(&chosen, ciphertext)
+    }
+}
+
+impl<P: Parameters> EncapsulationKey<P> {
+    /// The length of a public key.
+    pub const LEN: usize = P::SET.public_len();
+    /// The length of a ciphertext.
+    pub const CIPHERTEXT_LEN: usize = Self::LEN + P::MESSAGE_LEN;
+    /// The length of a shared secret.
+    pub const SHARED_SECRET_LEN: usize = P::MESSAGE_LEN;
+
+    /// Reads a public key. Every coordinate must be below p.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Ok(Self { triple: P::SET.parse_public(bytes)?, parameters: PhantomData })
+    }
+
+    /// The wire bytes.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.triple
+    }
+
+    /// A fresh shared secret and its ciphertext, from one request to `rng`.
+    pub fn encap<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+    ) -> Result<(Ciphertext, SharedSecret), Error> {
+        Ok(self.encap_message(&Message::random(P::MESSAGE_LEN, rng).map_err(|_| Error::Random)?))
+    }
+
+    fn encap_message(&self, message: &Message) -> (Ciphertext, SharedSecret) {
+        Self::seal(message, &P::SET.run_one(Side::A, Want::Both, self.sender_task(message)))
+    }
+
+    fn sender_task(&self, message: &Message) -> Task<'_> {
+        let scalar = P::HASH.of(&[message, &self.triple], P::SET.torsion(Side::A).secret_len());
+        Task::new(P::SET, scalar, &self.triple)
+    }
+
+    fn seal(message: &Message, done: &Task<'_>) -> (Ciphertext, SharedSecret) {
+        let mut ciphertext = Buffer::concat(&[&done.public, &mask::<P>(message, &done.shared)]);
+        declassify(&mut *ciphertext);
+        let shared = shared_secret::<P>(message, &ciphertext);
+        (Ciphertext(ciphertext), shared)
+    }
+}
+
+impl Ciphertext {
+    /// The wire bytes.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+/// Hides a message under a j-invariant, or reveals it again.
+fn mask<P: Parameters>(message: &[u8], j: &Invariant) -> Message {
+    let mut masked: Message = P::HASH.of(&[j], P::MESSAGE_LEN);
+    masked.iter_mut().zip(message).for_each(|(byte, plain)| *byte ^= plain);
+    masked
+}
+
+fn shared_secret<P: Parameters>(message: &Message, ciphertext: &[u8]) -> SharedSecret {
+    SharedSecret(P::HASH.of(&[message, ciphertext], P::MESSAGE_LEN))
+}
+
+impl<P> ZeroizeOnDrop for DecapsulationKey<P> {}
+
+impl<P: Parameters> fmt::Debug for DecapsulationKey<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "DecapsulationKey<{:?}>(..)", P::default())
+    }
+}
+
+impl<P: Parameters> fmt::Debug for EncapsulationKey<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "EncapsulationKey<{:?}>({:02x?})", P::default(), self.as_bytes())
+    }
+}
+
+impl fmt::Debug for Ciphertext {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Ciphertext({:02x?})", self.as_bytes())
+    }
+}

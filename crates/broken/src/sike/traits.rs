@@ -1,0 +1,110 @@
+//! The traits of RustCrypto's `kem` crate.
+
+use hybrid_array::sizes::{U16, U24, U32, U330, U346, U378, U402, U462, U486, U576, U608};
+use hybrid_array::{Array, ArraySize};
+use kem::{
+    Decapsulate, Decapsulator, Encapsulate, Generate, InvalidKey, Kem, Key, KeyExport, KeySizeUser,
+    SharedKey, TryKeyInit,
+};
+use rand_core::{CryptoRng, TryCryptoRng};
+
+use super::{DecapsulationKey, EncapsulationKey, Message, Parameters};
+use crate::{P434, P503, P610, P751Padded};
+
+macro_rules! kems {
+    ($($name:ident: $public:ty, $ciphertext:ty, $shared:ty;)*) => {$(
+        impl Kem for $name {
+            type DecapsulationKey = DecapsulationKey<Self>;
+            type EncapsulationKey = EncapsulationKey<Self>;
+            type SharedKeySize = $shared;
+            type CiphertextSize = $ciphertext;
+        }
+
+        impl KeySizeUser for EncapsulationKey<$name> {
+            type KeySize = $public;
+        }
+    )*};
+}
+
+kems! {
+    P434: U330, U346, U16;
+    P503: U378, U402, U24;
+    P610: U462, U486, U24;
+    P751Padded: U576, U608, U32;
+}
+
+impl<P: Parameters> Generate for DecapsulationKey<P> {
+    fn try_generate_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
+        Ok(Self::complete(&Self::draw(rng)?))
+    }
+}
+
+impl<P: Parameters + Kem<EncapsulationKey = EncapsulationKey<P>>> Decapsulator
+    for DecapsulationKey<P>
+{
+    type Kem = P;
+
+    fn encapsulation_key(&self) -> &EncapsulationKey<P> {
+        &self.public
+    }
+}
+
+impl<P: Parameters + Kem<EncapsulationKey = EncapsulationKey<P>>> Decapsulate
+    for DecapsulationKey<P>
+{
+    fn decapsulate(&self, ciphertext: &kem::Ciphertext<P>) -> SharedKey<P> {
+        let shared = match unpadded(ciphertext, EncapsulationKey::<P>::CIPHERTEXT_LEN) {
+            Some(ciphertext) => {
+                self.decap(ciphertext).expect("the length is right, and nothing is drawn")
+            }
+            None => super::shared_secret::<P>(
+                &Message::concat(&[&self.bytes[..P::MESSAGE_LEN]]),
+                ciphertext,
+            ),
+        };
+        padded(shared.as_bytes())
+    }
+}
+
+impl<P: Parameters> TryKeyInit for EncapsulationKey<P>
+where
+    Self: KeySizeUser,
+{
+    fn new(key: &Key<Self>) -> Result<Self, InvalidKey> {
+        unpadded(key, Self::LEN).and_then(|key| Self::from_bytes(key).ok()).ok_or(InvalidKey)
+    }
+}
+
+impl<P: Parameters> KeyExport for EncapsulationKey<P>
+where
+    Self: KeySizeUser,
+{
+    fn to_bytes(&self) -> Key<Self> {
+        padded(self.as_bytes())
+    }
+}
+
+impl<P: Parameters + Kem> Encapsulate for EncapsulationKey<P>
+where
+    Self: KeySizeUser,
+{
+    type Kem = P;
+
+    fn encapsulate_with_rng<R: CryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+    ) -> (kem::Ciphertext<P>, SharedKey<P>) {
+        let Ok(message) = Message::random(P::MESSAGE_LEN, rng);
+        let (ciphertext, shared) = self.encap_message(&message);
+        (padded(ciphertext.as_bytes()), padded(shared.as_bytes()))
+    }
+}
+
+fn padded<N: ArraySize>(bytes: &[u8]) -> Array<u8, N> {
+    Array::from_fn(|i| bytes.get(i).copied().unwrap_or(0))
+}
+
+/// The first `len` of the public `bytes`, if the rest are zero.
+fn unpadded(bytes: &[u8], len: usize) -> Option<&[u8]> {
+    bytes[len..].iter().all(|&byte| byte == 0).then(|| &bytes[..len])
+}

@@ -1,0 +1,68 @@
+//! SIDH and SIKE through their public interface. Each file in `vectors/` names the program that made it.
+
+mod sidh;
+mod sike;
+
+use std::fmt;
+use std::sync::{Mutex, PoisonError};
+
+use isokex::Backend;
+use rand_core::{TryCryptoRng, TryRng, utils::next_word_via_fill};
+use serde_json::Value;
+
+/// The choice of back end is process-wide, so tests take turns.
+fn on_every_backend(check: impl Fn(Backend)) {
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    for &backend in Backend::ALL {
+        if backend.select().is_err() {
+            eprintln!("skipped: this CPU cannot run the {backend} back end");
+            continue;
+        }
+        check(backend);
+        assert_eq!(Backend::last_run(), Some(backend));
+    }
+}
+
+fn vectors(name: &str) -> Vec<Value> {
+    let path = format!("{}/tests/vectors/{name}.json", env!("CARGO_MANIFEST_DIR"));
+    let file: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+    let vectors = file["vectors"].as_array().unwrap().clone();
+    assert!(vectors.len() >= 5);
+    vectors
+}
+
+fn bytes(vector: &Value, field: &str) -> Vec<u8> {
+    hex::decode(vector[field].as_str().unwrap()).unwrap()
+}
+
+/// Gives its bytes, then fails.
+struct Replay<'a>(&'a [u8]);
+
+impl TryRng for Replay<'_> {
+    type Error = fmt::Error;
+
+    fn try_next_u32(&mut self) -> Result<u32, fmt::Error> {
+        next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, fmt::Error> {
+        next_word_via_fill(self)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), fmt::Error> {
+        bytes.copy_from_slice(self.0.split_off(..bytes.len()).ok_or(fmt::Error)?);
+        Ok(())
+    }
+}
+
+impl TryCryptoRng for Replay<'_> {}
+
+/// Runs `work` on a stack of 128 KiB, and asserts that it allocates nothing.
+fn assert_frugal(work: impl FnOnce() + Send) {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(128 << 10);
+        let counted = thread.spawn_scoped(scope, || allocation_counter::measure(work));
+        assert_eq!(counted.unwrap().join().unwrap().count_total, 0);
+    });
+}
