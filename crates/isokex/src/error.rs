@@ -1,5 +1,9 @@
 //! Why an operation was refused.
 
+use alloc::string::String;
+
+use crate::Scheme;
+
 /// Why an operation was refused. No variant holds secret data.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -30,6 +34,48 @@ pub enum Error {
     /// A secret for side A of the 2017 SIDH is odd.
     #[error("odd secret: side a of the 2017 SIDH needs an even one")]
     OddSecret,
+    /// A point of low order, with which every secret gives the same result.
+    #[error("low-order point: with this public key, every secret gives the same result")]
+    LowOrder,
+    /// Two keys belong to different schemes.
+    #[error("different schemes: this is a key of {found}, but one of {expected} is needed")]
+    #[non_exhaustive]
+    SchemeMismatch {
+        /// The scheme of one's own key.
+        expected: Scheme,
+        /// The scheme of the peer's key.
+        found: Scheme,
+    },
+    /// An SIDH secret's side cannot be told. [`Scheme::with_side`] gives it.
+    #[error("no side given: an SIDH secret is for side a or for side b")]
+    SideNeeded,
+    /// The public key that is stored inside a secret key does not belong to it.
+    #[error("damaged secret key: the public key stored inside it belongs to another secret")]
+    Inconsistent,
+    /// The scheme lacks the operation, as a KEM lacks key agreement.
+    #[error("{scheme} has no {operation}")]
+    #[non_exhaustive]
+    Unsupported {
+        /// The scheme that was asked.
+        scheme: Scheme,
+        /// What it was asked for.
+        operation: &'static str,
+    },
+    /// No scheme that was searched has this name.
+    #[error("unknown scheme {0:?}")]
+    UnknownScheme(String),
+    /// A secret key stands where a public key belongs.
+    #[error("this is a secret key, but a public key is needed")]
+    ExpectedPublic,
+    /// A public key stands where a secret key belongs.
+    #[error("this is a public key, but a secret key is needed")]
+    ExpectedSecret,
+    /// The text is not a well-formed key file, for the reason given.
+    #[error("bad key file: {0}")]
+    KeyFile(&'static str),
+    /// The text holds a PEM block with this label, which is not a key of isokex.
+    #[error("not an isokex key: the file's label is {0:?}")]
+    ForeignLabel(String),
     /// The random source failed, so nothing was made.
     #[error("the random source failed")]
     Random,

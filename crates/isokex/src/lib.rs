@@ -1,9 +1,46 @@
-//! Compact key agreement from isogenies.
+//! Compact key agreement from isogenies. Nothing here has been audited.
+//!
+//! Each party makes a [`SecretKey`] and publishes its [`PublicKey`]. Any two of them then reach the
+//! same [`SharedKey`] without another message:
+//!
+//! ```
+//! use getrandom::SysRng;
+//! use isokex::{PublicKey, Scheme, SecretKey};
+//!
+//! let alice = SecretKey::random(Scheme::default(), &mut SysRng)?;
+//! let bob = SecretKey::random(Scheme::default(), &mut SysRng)?;
+//!
+//! let from_bob = PublicKey::from_pem(&bob.public_key().to_pem())?;
+//! let key = alice.agree(&from_bob, b"our chat")?;
+//! assert_eq!(key, bob.agree(alice.public_key(), b"our chat")?);
+//! # Ok::<(), isokex::Error>(())
+//! ```
+//!
+//! Every [`Scheme`] is also a KEM, through [`PublicKey::encap`] or the traits in [`kem`]. Protocol
+//! designers find values without key derivation in [`hazmat`].
 #![no_std]
 #![forbid(unsafe_code)]
 
+extern crate alloc;
+
+pub mod hazmat;
+pub mod kem;
+#[doc(hidden)]
+pub mod primitive;
+
 mod error;
-pub mod hrss;
+mod hrss;
+mod hybrid;
+mod kdf;
+mod key_file;
+mod keys;
+mod list;
+mod random;
+mod scheme;
+mod x25519;
 
 pub use error::Error;
 pub use isokex_field::{Backend, BackendError};
+pub use key_file::KeyFile;
+pub use keys::{PublicKey, SecretKey, SharedKey};
+pub use scheme::{Kind, Scheme, Side, Sizes, Status};

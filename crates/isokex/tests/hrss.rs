@@ -1,9 +1,8 @@
 //! HRSS against BoringSSL's outputs. The vector file names the commit that made them.
 
 use getrandom::SysRng;
-use isokex::Error;
-use isokex::hrss::{DecapsulationKey, EncapsulationKey};
-use rand_core::{TryCryptoRng, TryRng, utils};
+use isokex::hazmat::{RawSecret, Replay};
+use isokex::{Error, PublicKey, Scheme, SecretKey};
 use serde_json::Value;
 
 #[test]
@@ -11,26 +10,26 @@ fn matches_boringssl() {
     let (mut accepted, mut corrupted) = (0, 0);
     for vector in vectors() {
         let random = bytes(&vector["keygen_input"]);
-        let key = DecapsulationKey::generate(&mut Replay(&random)).unwrap();
-        assert_eq!(key.to_bytes().as_slice(), random);
-        let public = EncapsulationKey::from_bytes(&bytes(&vector["public_key"])).unwrap();
-        assert_eq!(key.encapsulation_key(), &public);
+        let key = SecretKey::random(Scheme::HRSS, &mut Replay::new(&random)).unwrap();
+        assert_eq!(key.as_bytes(), random);
+        let public = PublicKey::from_bytes(Scheme::HRSS, &bytes(&vector["public_key"])).unwrap();
+        assert_eq!(key.public_key(), &public);
 
-        for public in [&public, key.encapsulation_key()] {
+        for public in [&public, key.public_key()] {
             let (ciphertext, shared) =
-                public.encapsulate(&mut Replay(&bytes(&vector["encap_input"]))).unwrap();
+                public.encap(&mut Replay::new(&bytes(&vector["encap_input"]))).unwrap();
             assert_eq!(ciphertext.as_slice(), bytes(&vector["ciphertext"]));
-            assert_eq!(shared.as_slice(), bytes(&vector["shared_secret"]));
-            assert_eq!(key.decapsulate(&ciphertext).unwrap(), shared);
+            assert_eq!(shared.as_bytes(), bytes(&vector["shared_secret"]));
+            assert_eq!(key.decap(&ciphertext).unwrap(), shared);
         }
         accepted += 1;
 
-        let key = DecapsulationKey::from_bytes(&random).unwrap();
+        let key = RawSecret::from_bytes(Scheme::HRSS, &random).unwrap();
         for case in vector["corrupted"].as_array().unwrap() {
             let ciphertext = bytes(&case["ciphertext"]);
-            let shared = key.decapsulate_any_length(&ciphertext);
+            let shared = key.decap_any_length(&ciphertext, &mut SysRng).unwrap();
             assert_eq!(shared.as_slice(), bytes(&case["shared_secret"]), "{}", case["change"]);
-            match key.decapsulate(&ciphertext) {
+            match key.decap(&ciphertext, &mut SysRng) {
                 Ok(same) => assert_eq!((ciphertext.len(), same), (1138, shared)),
                 Err(error) => assert!(matches!(error, Error::Length { found: 1137, .. })),
             }
@@ -45,11 +44,10 @@ fn extreme_samples_decapsulate() {
     // Constant and alternating trits bring the coefficients of c f closest to q / 2.
     let patterns = [[1, 1], [2, 2], [1, 2], [0, 1], [255, 254]].map(|pair| pair.repeat(716));
     for seed in &patterns {
-        let key = DecapsulationKey::from_bytes(seed).unwrap();
+        let key = SecretKey::from_bytes(Scheme::HRSS, seed).unwrap();
         for random in &patterns {
-            let (ciphertext, shared) =
-                key.encapsulation_key().encapsulate(&mut Replay(random)).unwrap();
-            assert_eq!(key.decapsulate(&ciphertext).unwrap(), shared);
+            let (ciphertext, shared) = key.public_key().encap(&mut Replay::new(random)).unwrap();
+            assert_eq!(key.decap(&ciphertext).unwrap(), shared);
         }
     }
 }
@@ -58,29 +56,29 @@ fn extreme_samples_decapsulate() {
 fn refuses_malformed_keys() {
     let mut public = bytes(&vectors()[0]["public_key"]);
     for length in [0, 1137, 1139] {
-        let error = EncapsulationKey::from_bytes(&vec![0; length]).unwrap_err();
+        let error = PublicKey::from_bytes(Scheme::HRSS, &vec![0; length]).unwrap_err();
         assert!(matches!(error, Error::Length { expected: 1138, .. }));
     }
     let last = public[1137];
     for bit in 4..8 {
         public[1137] = last | (1 << bit);
-        assert_eq!(EncapsulationKey::from_bytes(&public), Err(Error::Padding));
+        assert_eq!(PublicKey::from_bytes(Scheme::HRSS, &public), Err(Error::Padding));
     }
-    let error = DecapsulationKey::from_bytes(&public).unwrap_err();
+    let error = SecretKey::from_bytes(Scheme::HRSS, &public).unwrap_err();
     assert!(matches!(error, Error::Length { expected: 1432, .. }));
 }
 
 #[test]
 fn reports_a_failed_random_source() {
-    assert_eq!(DecapsulationKey::generate(&mut Replay(&[])).unwrap_err(), Error::Random);
-    let key = DecapsulationKey::generate(&mut SysRng).unwrap();
-    assert_eq!(key.encapsulation_key().encapsulate(&mut Replay(&[])), Err(Error::Random));
+    assert_eq!(SecretKey::random(Scheme::HRSS, &mut Replay::new(&[])).unwrap_err(), Error::Random);
+    let key = SecretKey::random(Scheme::HRSS, &mut SysRng).unwrap();
+    assert_eq!(key.public_key().encap(&mut Replay::new(&[])), Err(Error::Random));
 }
 
 #[test]
 fn prints_no_secret() {
-    let key = DecapsulationKey::generate(&mut SysRng).unwrap();
-    let (_, shared) = key.encapsulation_key().encapsulate(&mut SysRng).unwrap();
+    let key = SecretKey::random(Scheme::HRSS, &mut SysRng).unwrap();
+    let (_, shared) = key.public_key().encap(&mut SysRng).unwrap();
     let printed = format!("{key:?} {shared:?}");
     assert!(!printed.contains(|c: char| c.is_ascii_digit()), "{printed}");
 }
@@ -93,24 +91,3 @@ fn vectors() -> Vec<Value> {
 fn bytes(hex: &Value) -> Vec<u8> {
     hex::decode(hex.as_str().unwrap()).unwrap()
 }
-
-/// Gives out recorded bytes, and fails when they run out.
-struct Replay<'a>(&'a [u8]);
-
-impl TryRng for Replay<'_> {
-    type Error = std::io::Error;
-
-    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Self::Error> {
-        std::io::Read::read_exact(&mut self.0, bytes)
-    }
-}
-
-impl TryCryptoRng for Replay<'_> {}

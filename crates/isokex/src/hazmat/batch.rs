@@ -1,0 +1,93 @@
+//! Many bare operations at once, which SIDH and SIKE run side by side in vector lanes.
+//!
+//! A batch has any length and may mix schemes. Each item gets the result that it would get alone.
+
+use alloc::vec::Vec;
+
+use rand_core::TryCryptoRng;
+use zeroize::Zeroizing;
+
+use super::{Form, RawSecret};
+use crate::primitive::{Encapsulation, Primitive};
+use crate::random::adapt;
+use crate::{Error, PublicKey, Scheme};
+
+/// [`RawSecret::random`], `count` times.
+pub fn random<R: TryCryptoRng + ?Sized>(
+    scheme: Scheme,
+    count: usize,
+    rng: &mut R,
+) -> Vec<Result<RawSecret, Error>> {
+    let Primitive::Kem(kem) = scheme.primitive() else {
+        return (0..count).map(|_| RawSecret::random(scheme, rng)).collect();
+    };
+    let secrets = kem.generate_batch(count, &mut adapt(rng)).into_iter();
+    secrets.map(|secret| Ok(RawSecret { scheme, form: Form::Kem(secret?) })).collect()
+}
+
+/// [`RawSecret::public_key`] for each secret.
+pub fn public_key(secrets: &[&RawSecret]) -> Vec<Result<PublicKey, Error>> {
+    let jobs = secrets.iter().map(|&secret| Ok((secret.scheme, secret)));
+    let publics = by_scheme(jobs, |scheme, secrets| {
+        let bytes: Vec<_> = secrets.iter().map(|secret| secret.as_bytes()).collect();
+        Ok(match scheme.primitive() {
+            Primitive::Kem(_) => secrets.iter().map(|secret| secret.public_bytes()).collect(),
+            _ => scheme.action()?.apply_to_base_batch(&bytes),
+        })
+    });
+    secrets.iter().zip(publics).map(|(secret, public)| secret.accept_public(public?)).collect()
+}
+
+/// [`RawSecret::shared`] for each secret and peer.
+pub fn shared(pairs: &[(&RawSecret, &PublicKey)]) -> Vec<Result<Zeroizing<Vec<u8>>, Error>> {
+    let jobs = pairs.iter().map(|(secret, peer)| {
+        secret.check_peer(peer)?;
+        Ok((secret.scheme, (secret.as_bytes(), peer.as_bytes())))
+    });
+    by_scheme(jobs, |scheme, pairs| Ok(scheme.action()?.apply_batch(pairs)))
+}
+
+/// [`hazmat::encap`](super::encap) for each key.
+pub fn encap<R: TryCryptoRng + ?Sized>(
+    keys: &[&PublicKey],
+    rng: &mut R,
+) -> Vec<Result<Encapsulation, Error>> {
+    let jobs = keys.iter().map(|key| Ok((key.scheme, key.as_bytes())));
+    by_scheme(jobs, |scheme, keys| Ok(scheme.native_kem()?.encap_batch(keys, &mut adapt(rng))))
+}
+
+/// [`RawSecret::decap`] for each secret and ciphertext.
+pub fn decap<R: TryCryptoRng + ?Sized>(
+    pairs: &[(&RawSecret, &[u8])],
+    rng: &mut R,
+) -> Vec<Result<Zeroizing<Vec<u8>>, Error>> {
+    let jobs = pairs.iter().map(|&(secret, ciphertext)| {
+        secret.check_ciphertext(ciphertext)?;
+        Ok((secret.scheme, (secret.kem_secret()?, ciphertext)))
+    });
+    by_scheme(jobs, |scheme, pairs| Ok(scheme.native_kem()?.decap_batch(pairs, &mut adapt(rng))))
+}
+
+/// Runs the accepted jobs in one batch for each scheme and side, and answers in the jobs' order.
+fn by_scheme<J, T>(
+    jobs: impl Iterator<Item = Result<(Scheme, J), Error>>,
+    mut run: impl FnMut(Scheme, &[J]) -> Result<Vec<Result<T, Error>>, Error>,
+) -> Vec<Result<T, Error>> {
+    let mut batches: Vec<(Scheme, Vec<J>)> = Vec::new();
+    let mut place = |(scheme, job)| {
+        let index = batches.iter().position(|batch| batch.0 == scheme).unwrap_or(batches.len());
+        if index == batches.len() {
+            batches.push((scheme, Vec::new()));
+        }
+        batches[index].1.push(job);
+        index
+    };
+    let places: Vec<_> = jobs.map(|job| job.map(&mut place)).collect();
+    let mut answers: Vec<_> =
+        batches.iter().map(|(scheme, jobs)| run(*scheme, jobs).map(Vec::into_iter)).collect();
+    let answer = |place: Result<usize, Error>| match &mut answers[place?] {
+        Ok(answers) => answers.next().expect("a batch answers each of its items"),
+        Err(error) => Err(error.clone()),
+    };
+    places.into_iter().map(answer).collect()
+}

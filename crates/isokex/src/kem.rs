@@ -1,0 +1,179 @@
+//! The traits of RustCrypto's `kem` crate, with a type for each scheme.
+//!
+//! ```
+//! use getrandom::{SysRng, rand_core::UnwrapErr};
+//! use isokex::kem::X25519;
+//! use kem::{Encapsulate, Kem, TryDecapsulate};
+//!
+//! let mut rng = UnwrapErr(SysRng);
+//! let (secret, public) = X25519::generate_keypair_from_rng(&mut rng);
+//! let (ciphertext, sent) = public.encapsulate_with_rng(&mut rng);
+//! assert_eq!(secret.try_decapsulate(&ciphertext)?, sent);
+//! # Ok::<(), isokex::Error>(())
+//! ```
+//!
+//! HRSS has no type here, because the traits' arrays do not come in its length of 1138 bytes.
+//!
+//! The traits give key generation and encapsulation no way to report a failure of the system's
+//! random source, so here they panic on one. [`SecretKey`] and [`PublicKey`] return it as an error.
+
+use core::marker::PhantomData;
+
+use hybrid_array::sizes::U32;
+use kem::{
+    Ciphertext, Decapsulator, Encapsulate, Generate, InvalidKey, Kem, Key, KeyExport, KeyInit,
+    KeySizeUser, SharedKey, TryDecapsulate, TryKeyInit,
+};
+use rand_core::{CryptoRng, TryCryptoRng};
+use zeroize::{ZeroizeOnDrop, Zeroizing};
+
+pub use crate::list::markers::*;
+use crate::{Error, PublicKey, Scheme, SecretKey};
+
+/// A scheme as a type. It cannot be implemented outside this crate.
+pub trait Parameters:
+    sealed::Sealed
+    + Kem<
+        DecapsulationKey = DecapsulationKey<Self>,
+        EncapsulationKey = EncapsulationKey<Self>,
+        SharedKeySize = U32,
+    >
+{
+    /// The scheme as a value.
+    const SCHEME: Scheme;
+}
+
+/// A [`SecretKey`] of the scheme `K`. [`KeyInit`] makes one as [`SecretKey::from_seed`] does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DecapsulationKey<K> {
+    secret: SecretKey,
+    public: EncapsulationKey<K>,
+}
+
+/// A [`PublicKey`] of the scheme `K`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct EncapsulationKey<K>(PublicKey, PhantomData<K>);
+
+impl<K: Parameters> TryFrom<SecretKey> for DecapsulationKey<K> {
+    type Error = Error;
+
+    fn try_from(secret: SecretKey) -> Result<Self, Error> {
+        Ok(Self { public: secret.public_key().clone().try_into()?, secret })
+    }
+}
+
+impl<K: Parameters> TryFrom<PublicKey> for EncapsulationKey<K> {
+    type Error = Error;
+
+    fn try_from(public: PublicKey) -> Result<Self, Error> {
+        match public.scheme() {
+            found if found == K::SCHEME => Ok(Self(public, PhantomData)),
+            found => Err(Error::SchemeMismatch { expected: K::SCHEME, found }),
+        }
+    }
+}
+
+impl<K> AsRef<SecretKey> for DecapsulationKey<K> {
+    fn as_ref(&self) -> &SecretKey {
+        &self.secret
+    }
+}
+
+impl<K> AsRef<PublicKey> for EncapsulationKey<K> {
+    fn as_ref(&self) -> &PublicKey {
+        &self.0
+    }
+}
+
+impl<K> ZeroizeOnDrop for DecapsulationKey<K> {}
+
+impl<K: Parameters> KeySizeUser for DecapsulationKey<K> {
+    type KeySize = U32;
+}
+
+impl<K: Parameters> KeyInit for DecapsulationKey<K> {
+    fn new(seed: &Key<Self>) -> Self {
+        SecretKey::from_seed(K::SCHEME, seed.as_ref()).and_then(Self::try_from).expect(NO_RANDOM)
+    }
+}
+
+impl<K: Parameters> Generate for DecapsulationKey<K> {
+    fn try_generate_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
+        Ok(Self::new(&Zeroizing::new(Key::<Self>::try_generate_from_rng(rng)?)))
+    }
+}
+
+impl<K: Parameters> Decapsulator for DecapsulationKey<K> {
+    type Kem = K;
+
+    fn encapsulation_key(&self) -> &EncapsulationKey<K> {
+        &self.public
+    }
+}
+
+impl<K: Parameters> TryDecapsulate for DecapsulationKey<K> {
+    type Error = Error;
+
+    fn try_decapsulate(&self, ciphertext: &Ciphertext<K>) -> Result<SharedKey<K>, Error> {
+        Ok(self.secret.decap(ciphertext)?.as_bytes().try_into().expect(LENGTH))
+    }
+}
+
+/// A ciphertext is an ephemeral public key, so the two have one length.
+impl<K: Parameters> KeySizeUser for EncapsulationKey<K> {
+    type KeySize = K::CiphertextSize;
+}
+
+impl<K: Parameters> TryKeyInit for EncapsulationKey<K> {
+    fn new(key: &Key<Self>) -> Result<Self, InvalidKey> {
+        PublicKey::from_bytes(K::SCHEME, key).and_then(Self::try_from).map_err(|_| InvalidKey)
+    }
+}
+
+impl<K: Parameters> KeyExport for EncapsulationKey<K> {
+    fn to_bytes(&self) -> Key<Self> {
+        self.0.as_bytes().try_into().expect(LENGTH)
+    }
+}
+
+impl<K: Parameters> Encapsulate for EncapsulationKey<K> {
+    type Kem = K;
+
+    fn encapsulate_with_rng<R: CryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+    ) -> (Ciphertext<K>, SharedKey<K>) {
+        let (ciphertext, key) = self.0.encap(rng).expect(NO_RANDOM);
+        (ciphertext.as_slice().try_into().expect(LENGTH), key.as_bytes().try_into().expect(LENGTH))
+    }
+}
+
+const LENGTH: &str = "the list of schemes gives the right lengths";
+const NO_RANDOM: &str = "the system's random source works";
+
+pub(crate) mod sealed {
+    #[allow(unreachable_pub, reason = "a public trait's bound, which users cannot name")]
+    pub trait Sealed {}
+}
+
+macro_rules! scheme_type {
+    ($name:ident, $constant:ident, $public_len:ident) => {
+        #[doc = concat!("[`Scheme::", stringify!($constant), "`] as a type.")]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name;
+
+        impl ::kem::Kem for $name {
+            type DecapsulationKey = $crate::kem::DecapsulationKey<Self>;
+            type EncapsulationKey = $crate::kem::EncapsulationKey<Self>;
+            type SharedKeySize = hybrid_array::sizes::U32;
+            type CiphertextSize = hybrid_array::sizes::$public_len;
+        }
+
+        impl $crate::kem::sealed::Sealed for $name {}
+
+        impl $crate::kem::Parameters for $name {
+            const SCHEME: Scheme = Scheme::$constant;
+        }
+    };
+}
+pub(crate) use scheme_type;

@@ -1,0 +1,226 @@
+//! Keys, and what people do with them.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+use rand_core::TryCryptoRng;
+use subtle::ConstantTimeEq;
+use zeroize::{ZeroizeOnDrop, Zeroizing};
+
+use crate::hazmat::{self, RawSecret};
+use crate::primitive::{Primitive, SecretBytes};
+use crate::{Error, KeyFile, Kind, Scheme, Side, kdf};
+
+/// A secret key with its public key. It is wiped on drop and compared in constant time.
+///
+/// Making or reading one computes the public key, which costs about as much as an agreement.
+#[derive(Clone)]
+pub struct SecretKey {
+    secret: RawSecret,
+    public: PublicKey,
+}
+
+/// A valid public key. It is checked once, when it is read.
+///
+/// ```
+/// use getrandom::SysRng;
+/// use isokex::{PublicKey, Scheme, SecretKey};
+///
+/// let secret = SecretKey::random(Scheme::HRSS, &mut SysRng)?;
+/// let public = PublicKey::from_bytes(Scheme::HRSS, secret.public_key().as_bytes())?;
+/// let (ciphertext, sent) = public.encap(&mut SysRng)?;
+/// assert_eq!(secret.decap(&ciphertext)?, sent);
+/// # Ok::<(), isokex::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct PublicKey {
+    /// With its owner's side, if the scheme has sides.
+    pub(crate) scheme: Scheme,
+    pub(crate) bytes: Vec<u8>,
+}
+
+/// A symmetric key that two parties share. It is wiped on drop and compared in constant time.
+#[derive(Clone)]
+pub struct SharedKey(pub(crate) SecretBytes);
+
+impl SecretKey {
+    /// Makes a key. If `rng` fails, so does this.
+    pub fn random<R: TryCryptoRng + ?Sized>(scheme: Scheme, rng: &mut R) -> Result<Self, Error> {
+        RawSecret::random(scheme, rng)?.try_into()
+    }
+
+    /// Derives a key from a secret, uniformly random seed. Each scheme derives an unrelated key.
+    pub fn from_seed(scheme: Scheme, seed: &[u8; 32]) -> Result<Self, Error> {
+        Self::random(scheme, &mut kdf::seeded(scheme, seed))
+    }
+
+    /// Reads a secret in the scheme's wire format.
+    pub fn from_bytes(scheme: Scheme, bytes: &[u8]) -> Result<Self, Error> {
+        let secret = RawSecret::from_bytes(scheme, bytes)?;
+        secret.check_consistency()?;
+        secret.try_into()
+    }
+
+    /// Reads a key file of a scheme in [`Scheme::ALL`]. For other schemes, see [`KeyFile`].
+    pub fn from_pem(text: &str) -> Result<Self, Error> {
+        KeyFile::parse(text, Scheme::ALL)?.secret_key()
+    }
+
+    /// The text of its key file.
+    pub fn to_pem(&self) -> Zeroizing<String> {
+        KeyFile::write_secret(&self.secret)
+    }
+
+    /// The secret in the scheme's wire format.
+    pub fn as_bytes(&self) -> &[u8] {
+        self.secret.as_bytes()
+    }
+
+    /// The key's scheme.
+    pub fn scheme(&self) -> Scheme {
+        self.public.scheme()
+    }
+
+    /// The key to give to others.
+    pub fn public_key(&self) -> &PublicKey {
+        &self.public
+    }
+
+    /// The 32-byte key that `peer`'s owner gets from this key's public key and the same `context`.
+    ///
+    /// The same keys and context always give the same key. Different contexts give unrelated ones.
+    pub fn agree(&self, peer: &PublicKey, context: &[u8]) -> Result<SharedKey, Error> {
+        Ok(kdf::agreement(&self.secret.shared(peer)?, &self.public, peer, context))
+    }
+
+    /// The key that [`PublicKey::encap`] gave with this ciphertext.
+    ///
+    /// An altered ciphertext gives an unrelated key or an error. Errors depend on public data alone.
+    pub fn decap(&self, ciphertext: &[u8]) -> Result<SharedKey, Error> {
+        if self.scheme().kind() == Kind::Kem {
+            return self.secret.decap(ciphertext, &mut getrandom::SysRng).map(SharedKey);
+        }
+        Error::check_length("ciphertext", ciphertext, self.public.bytes.len())?;
+        let ephemeral = PublicKey::from_bytes(self.public.scheme.for_peer(), ciphertext)?;
+        Ok(kdf::encapsulation(&self.secret.shared(&ephemeral)?, &self.public, ciphertext))
+    }
+}
+
+impl PublicKey {
+    /// Reads and validates a key in the scheme's wire format.
+    pub fn from_bytes(scheme: Scheme, bytes: &[u8]) -> Result<Self, Error> {
+        Error::check_length("public key", bytes, scheme.sizes().public)?;
+        let scheme = match scheme.primitive() {
+            Primitive::Action(action) => action.validate(bytes).map(|()| scheme)?,
+            Primitive::Kem(kem) => kem.validate(bytes).map(|()| scheme)?,
+            Primitive::Sided { sides: [either, _], find_side } => {
+                either.validate(bytes)?;
+                scheme.with_side(scheme.side().map_or_else(|| find_side(bytes), Ok)?)
+            }
+        };
+        Ok(Self { scheme, bytes: bytes.to_vec() })
+    }
+
+    /// Reads and validates a key file of a scheme in [`Scheme::ALL`]. For other schemes, and for
+    /// several keys in one text, see [`KeyFile`].
+    pub fn from_pem(text: &str) -> Result<Self, Error> {
+        KeyFile::parse(text, Scheme::ALL)?.public_key()
+    }
+
+    /// The text of its key file.
+    pub fn to_pem(&self) -> String {
+        KeyFile::write_public(self)
+    }
+
+    /// The key in the scheme's wire format.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The key's scheme.
+    pub fn scheme(&self) -> Scheme {
+        self.scheme.without_side()
+    }
+
+    /// For SIDH, the side of the key's owner.
+    pub fn side(&self) -> Option<Side> {
+        self.scheme.side()
+    }
+
+    /// Makes a fresh key, and a ciphertext from which only this key's owner can recover it.
+    pub fn encap<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+    ) -> Result<(Vec<u8>, SharedKey), Error> {
+        if self.scheme.kind() == Kind::Kem {
+            return hazmat::encap(self, rng).map(|(ciphertext, key)| (ciphertext, SharedKey(key)));
+        }
+        let ephemeral = RawSecret::random(self.scheme.for_peer(), rng)?;
+        let ciphertext = ephemeral.public_key()?.bytes;
+        let key = kdf::encapsulation(&ephemeral.shared(self)?, self, &ciphertext);
+        Ok((ciphertext, key))
+    }
+}
+
+impl SharedKey {
+    /// The key: 32 bytes, except from SIKE, whose keys have 16 to 32.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+/// Computes the public key.
+impl TryFrom<RawSecret> for SecretKey {
+    type Error = Error;
+
+    fn try_from(secret: RawSecret) -> Result<Self, Error> {
+        Ok(Self { public: secret.public_key()?, secret })
+    }
+}
+
+impl From<SecretKey> for RawSecret {
+    fn from(key: SecretKey) -> Self {
+        key.secret
+    }
+}
+
+impl PartialEq for SecretKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.public == other.public && self.as_bytes().ct_eq(other.as_bytes()).into()
+    }
+}
+
+impl Eq for SecretKey {}
+
+impl PartialEq for SharedKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_bytes().ct_eq(other.as_bytes()).into()
+    }
+}
+
+impl Eq for SharedKey {}
+
+impl ZeroizeOnDrop for SecretKey {}
+
+impl ZeroizeOnDrop for SharedKey {}
+
+impl fmt::Debug for SecretKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("SecretKey").field(&self.public.scheme).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for PublicKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "PublicKey({:?}, ", self.scheme)?;
+        self.bytes.iter().try_for_each(|byte| write!(f, "{byte:02x}"))?;
+        f.write_str(")")
+    }
+}
+
+impl fmt::Debug for SharedKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("SharedKey").finish_non_exhaustive()
+    }
+}

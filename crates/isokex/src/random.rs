@@ -1,0 +1,66 @@
+//! Random sources, in the one shape that schemes draw from.
+
+use rand_core::{TryCryptoRng, TryRng, utils};
+
+use crate::Error;
+
+/// A source made of a function that fills a buffer.
+pub(crate) struct Fill<F>(pub(crate) F);
+
+/// The caller's source, with its failure as [`Error::Random`].
+pub(crate) fn adapt<R: TryCryptoRng + ?Sized>(rng: &mut R) -> impl TryCryptoRng<Error = Error> {
+    Fill(|bytes: &mut [u8]| rng.try_fill_bytes(bytes).map_err(|_| Error::Random))
+}
+
+impl<F: FnMut(&mut [u8]) -> Result<(), Error>> TryRng for Fill<F> {
+    type Error = Error;
+
+    fn try_next_u32(&mut self) -> Result<u32, Error> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Error> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
+        self.0(bytes)
+    }
+}
+
+impl<F: FnMut(&mut [u8]) -> Result<(), Error>> TryCryptoRng for Fill<F> {}
+
+/// A random source that gives out recorded bytes, and fails when they run out. It is for known-answer
+/// tests, and for streams that the caller has derived.
+pub struct Replay<'a>(&'a [u8]);
+
+impl<'a> Replay<'a> {
+    /// A source that gives out `bytes`.
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self(bytes)
+    }
+
+    /// How many bytes are left.
+    pub fn remaining(&self) -> usize {
+        self.0.len()
+    }
+}
+
+impl TryRng for Replay<'_> {
+    type Error = Error;
+
+    fn try_next_u32(&mut self) -> Result<u32, Error> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Error> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
+        bytes.copy_from_slice(self.0.split_off(..bytes.len()).ok_or(Error::Random)?);
+        Ok(())
+    }
+}
+
+impl TryCryptoRng for Replay<'_> {}

@@ -1,0 +1,89 @@
+//! X25519 of RFC 7748.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use x25519_dalek::{PublicKey, StaticSecret};
+use zeroize::Zeroizing;
+
+use crate::Error;
+use crate::primitive::{Action, Random, SecretBytes};
+
+pub(crate) struct X25519;
+
+impl Action for X25519 {
+    fn secret_len(&self) -> usize {
+        LEN
+    }
+
+    fn public_len(&self) -> usize {
+        LEN
+    }
+
+    fn sample(&self, random: &mut Random<'_>) -> Result<SecretBytes, Error> {
+        let mut secret = Zeroizing::new(vec![0; LEN]);
+        random.try_fill_bytes(&mut secret)?;
+        Ok(secret)
+    }
+
+    /// RFC 7748 would reduce a value of p or more. But key derivation binds the bytes of a key, so
+    /// the two parties would then disagree with no error.
+    fn validate(&self, public: &[u8]) -> Result<(), Error> {
+        if public.iter().rev().gt(P_MINUS_1.iter().rev()) {
+            Err(Error::OutOfRange)
+        } else if LOW_ORDER.contains(&array(public)) {
+            Err(Error::LowOrder)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn apply_to_base(&self, secret: &[u8]) -> Result<Vec<u8>, Error> {
+        Ok(PublicKey::from(&StaticSecret::from(array(secret))).as_bytes().to_vec())
+    }
+
+    /// A clamped secret is 8 times a number below both large prime orders, so only a point of low
+    /// order could give zero.
+    fn apply(&self, secret: &[u8], public: &[u8]) -> Result<SecretBytes, Error> {
+        let shared = StaticSecret::from(array(secret)).diffie_hellman(&array(public).into());
+        Ok(shared.as_bytes().to_vec().into())
+    }
+}
+
+const LEN: usize = 32;
+
+const P_MINUS_1: [u8; LEN] = little_endian(u128::MAX >> 1, u128::MAX - 19);
+
+/// The x-coordinates of the points of order 2, 4 and 8 on the curve, and of order 4 on its twist.
+const LOW_ORDER: [[u8; LEN]; 5] = [
+    little_endian(0, 0),
+    little_endian(0, 1),
+    little_endian(0x00b8495f16056286fdb1329ceb8d09da, 0x6ac49ff1fae35616aeb8413b7c7aebe0),
+    little_endian(0x57119fd0dd4e22d8868e1c58c45c4404, 0x5bef839c55b1d0b1248c50a3bc959c5f),
+    P_MINUS_1,
+];
+
+const fn little_endian(high: u128, low: u128) -> [u8; LEN] {
+    let mut bytes = [0; LEN];
+    let (first, second) = bytes.split_at_mut(LEN / 2);
+    first.copy_from_slice(&low.to_le_bytes());
+    second.copy_from_slice(&high.to_le_bytes());
+    bytes
+}
+
+fn array(bytes: &[u8]) -> [u8; LEN] {
+    bytes.try_into().expect("callers check lengths")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_listed_point_has_low_order() {
+        for point in LOW_ORDER {
+            assert_eq!(*X25519.apply(&[0x5a; LEN], &point).unwrap(), [0; LEN]);
+            assert_eq!(X25519.validate(&point), Err(Error::LowOrder));
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! What every scheme must do through the dynamic interface.
+
+use std::collections::HashSet;
+
+use getrandom::SysRng;
+use isokex::hazmat::{self, RawSecret, Replay, batch};
+use isokex::{Error, KeyFile, Kind, PublicKey, Scheme, SecretKey, Status};
+
+#[test]
+fn names_are_distinct_and_ignore_case() {
+    for &scheme in Scheme::ALL {
+        assert_eq!(scheme.to_string().to_uppercase().parse(), Ok(scheme));
+        assert_ne!(scheme.status(), Status::Broken);
+    }
+    assert_eq!(Scheme::ALL.iter().collect::<HashSet<_>>().len(), Scheme::ALL.len());
+    assert_eq!("sike-p434".parse::<Scheme>(), Err(Error::UnknownScheme("sike-p434".into())));
+}
+
+#[test]
+fn keys_survive_their_stored_forms_and_encapsulate() {
+    for &scheme in Scheme::ALL {
+        let secret = key(scheme, 1);
+        let public = PublicKey::from_pem(&secret.public_key().to_pem()).unwrap();
+        assert_eq!(&public, secret.public_key());
+        assert_eq!(SecretKey::from_pem(&secret.to_pem()).unwrap(), secret);
+
+        let (ciphertext, sent) = public.encap(&mut SysRng).unwrap();
+        assert_eq!(secret.decap(&ciphertext).unwrap(), sent);
+        let sizes = scheme.sizes();
+        assert_eq!(
+            [secret.as_bytes(), public.as_bytes(), &ciphertext, sent.as_bytes()].map(<[u8]>::len),
+            [sizes.secret, sizes.public, sizes.ciphertext, 32]
+        );
+        let short = secret.decap(&ciphertext[1..]);
+        assert!(matches!(short, Err(Error::Length { what: "ciphertext", .. })));
+        assert_eq!(
+            format!("{secret:?} {sent:?}"),
+            format!("SecretKey({scheme}, ..) SharedKey(..)")
+        );
+    }
+}
+
+#[test]
+fn agreement_is_symmetric_and_apart_from_the_kem() {
+    for &scheme in Scheme::ALL.iter().filter(|scheme| scheme.kind() == Kind::Commuting) {
+        let [alice, bob] = [1, 2].map(|seed| key(scheme, seed));
+        let agreed = alice.agree(bob.public_key(), b"").unwrap();
+        assert_eq!(bob.agree(alice.public_key(), b"").unwrap(), agreed);
+        assert_ne!(alice.agree(bob.public_key(), b"\0").unwrap(), agreed);
+        assert_ne!(alice.decap(bob.public_key().as_bytes()).unwrap(), agreed);
+    }
+}
+
+#[test]
+fn a_failed_random_source_gives_no_key() {
+    for &scheme in Scheme::ALL {
+        assert_eq!(SecretKey::random(scheme, &mut Replay::new(&[7; 31])), Err(Error::Random));
+    }
+    let public = key(Scheme::X25519, 1).public_key().clone();
+    assert_eq!(public.encap(&mut Replay::new(&[])), Err(Error::Random));
+}
+
+#[test]
+fn wrong_lengths_are_refused() {
+    for &scheme in Scheme::ALL {
+        let sizes = scheme.sizes();
+        for len in [0, sizes.public - 1, sizes.public + 1] {
+            let refusal = PublicKey::from_bytes(scheme, &vec![1; len]);
+            assert!(matches!(refusal, Err(Error::Length { what: "public key", .. })));
+        }
+        for len in [0, sizes.secret - 1, sizes.secret + 1] {
+            let refusal = SecretKey::from_bytes(scheme, &vec![0; len]);
+            assert!(matches!(refusal, Err(Error::Length { what: "secret key", .. })));
+        }
+    }
+}
+
+#[test]
+fn misuse_is_an_error() {
+    let (x25519, hrss) = (key(Scheme::X25519, 1), key(Scheme::HRSS, 1));
+    assert!(matches!(x25519.agree(hrss.public_key(), b""), Err(Error::SchemeMismatch { .. })));
+    assert!(matches!(hrss.agree(hrss.public_key(), b""), Err(Error::Unsupported { .. })));
+    let raw = hazmat::encap(x25519.public_key(), &mut SysRng);
+    assert!(matches!(raw, Err(Error::Unsupported { .. })));
+    assert_eq!(PublicKey::from_pem(&x25519.to_pem()), Err(Error::ExpectedPublic));
+    assert_eq!(SecretKey::from_pem(&x25519.public_key().to_pem()), Err(Error::ExpectedSecret));
+}
+
+/// RFC 7748, section 6.1.
+#[test]
+fn x25519_matches_its_standard() {
+    let [secret, public, peer, shared] = [
+        "77076d0a7318a57d3c16c17251b26645df4c2f87ebc0992ab177fba51db92c2a",
+        "8520f0098930a754748b7ddcb43ef75a0dbf3a0d26381af4eba4a98eaa9b4e6a",
+        "de9edb7d7b7dc1b4d35b61c2ece435373f8343c85b78674dadfc7e146f882b4f",
+        "4a5d9d5ba4ce2de1728e3bf480350f25e07e21c947d19e3376f09b3c1e161742",
+    ]
+    .map(|digits| hex::decode(digits).unwrap());
+    let secret = RawSecret::from_bytes(Scheme::X25519, &secret).unwrap();
+    assert_eq!(secret.public_bytes().unwrap(), public);
+    let peer = PublicKey::from_bytes(Scheme::X25519, &peer).unwrap();
+    assert_eq!(*secret.shared(&peer).unwrap(), shared);
+}
+
+#[test]
+fn x25519_refuses_values_of_p_or_more() {
+    let near_p =
+        |low| PublicKey::from_bytes(Scheme::X25519, &[&[low], &[0xff; 30][..], &[0x7f]].concat());
+    assert!(near_p(0xeb).is_ok());
+    assert_eq!(near_p(0xec), Err(Error::LowOrder));
+    assert_eq!(near_p(0xed), Err(Error::OutOfRange));
+    assert_eq!(PublicKey::from_bytes(Scheme::X25519, &[0x80; 32]), Err(Error::OutOfRange));
+}
+
+#[test]
+fn a_bad_item_leaves_its_batch_alone() {
+    let [a, b, kem] = [(Scheme::X25519, 1), (Scheme::X25519, 2), (Scheme::HRSS, 3)]
+        .map(|(scheme, seed)| RawSecret::from(key(scheme, seed)));
+    let secrets = [&a, &kem, &b];
+    let publics = secrets.map(|secret| secret.public_key().unwrap());
+    assert_eq!(batch::public_key(&secrets), publics.clone().map(Ok));
+
+    let pairs = [(&a, &publics[2]), (&a, &publics[1]), (&kem, &publics[1]), (&b, &publics[2])];
+    let alone = pairs.map(|(secret, peer)| secret.shared(peer));
+    assert_eq!(alone.each_ref().map(Result::is_ok), [true, false, false, true]);
+    assert_eq!(batch::shared(&pairs), alone);
+
+    let sent = batch::encap(&[&publics[0], &publics[1]], &mut SysRng);
+    let [Err(_), Ok((ciphertext, shared))] = &sent[..] else { panic!("{sent:?}") };
+    let received = batch::decap(&[(&kem, &ciphertext[1..]), (&kem, ciphertext)], &mut SysRng);
+    assert!(matches!(&received[..], [Err(Error::Length { .. }), Ok(same)] if same == shared));
+}
+
+#[test]
+fn pasted_key_files_read_as_clean_ones() {
+    let public = key(Scheme::HRSS, 1).public_key().clone();
+    let clean = public.to_pem();
+    for pasted in [
+        clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
+        clean.replace('\n', " "),
+        clean.replace('\n', " \t\n\n    "),
+        clean.replace('\n', "\n> "),
+        clean.replace(' ', "\u{a0}"),
+        clean.replace("HRSS PUBLIC KEY", "hrss public key").replace("BEGIN", "begin"),
+        format!("\u{feff}{}", clean.trim_end()),
+        format!("My key\n------\n\n{clean}-- \nAlice"),
+        format!("-----Original message-----\nBegin here\n--------\n{clean}"),
+        format!("Keys\n-----\nBegin by saving this:\n{clean}\n-----\nEnd of the key"),
+    ] {
+        assert_eq!(PublicKey::from_pem(&pasted).as_ref(), Ok(&public), "{pasted}");
+    }
+}
+
+#[test]
+fn damaged_key_files_name_their_fault() {
+    let clean = key(Scheme::X25519, 1).public_key().to_pem();
+    let two = clean.repeat(2);
+    assert_eq!(KeyFile::parse_all(&two, Scheme::ALL).unwrap().len(), 2);
+    for (text, fault) in [
+        ("", "no -----BEGIN line"),
+        (&clean[..60], "cut short"),
+        (&two[40..], "lacks its -----BEGIN line"),
+        (&two, "several keys"),
+        (&clean.replace('=', "!"), "base64"),
+        (&clean.replace("END X25519", "END HRSS"), "lines differ"),
+        (&clean.replace("X25519", "HRSS"), "wrong length"),
+        (&clean.replace("X25519", "RSA\x1b"), r#"label is "RSA\u{1b} PUBLIC KEY""#),
+    ] {
+        let message = PublicKey::from_pem(text).unwrap_err().to_string();
+        assert!(message.contains(fault), "{message}");
+    }
+}
+
+fn key(scheme: Scheme, seed: u8) -> SecretKey {
+    SecretKey::from_seed(scheme, &[seed; 32]).unwrap()
+}
