@@ -1,0 +1,116 @@
+//! The groups, by name.
+
+use std::fmt;
+
+use isokex::{Scheme, Status};
+use rustls::crypto::SupportedKxGroup;
+use rustls::crypto::aws_lc_rs::kx_group;
+
+use crate::hybrid::Hybrid;
+
+/// Declares a static for each hybrid, and a list of them all after the groups in brackets.
+macro_rules! hybrids {
+    (
+        $(#[$list_doc:meta])* $list:ident = [$($first:ident),*];
+        $($(#[$doc:meta])* $group:ident = $name:literal, $code_point:literal, $scheme:expr;)*
+    ) => {
+        $(#[$list_doc])*
+        pub static $list: &[&Group] = &[$(&$first,)* $(&$group),*];
+
+        $($(#[$doc])*
+        pub static $group: Group = Group {
+            name: $name,
+            exchange: $crate::group::Exchange::Hybrid(&$crate::hybrid::Hybrid {
+                code_point: $code_point,
+                scheme: $scheme,
+            }),
+        };)*
+    };
+}
+pub(crate) use hybrids;
+
+hybrids! {
+    /// Every group that is not broken. The others are in [`broken::GROUPS`](crate::broken::GROUPS).
+    GROUPS = [X25519_MLKEM768, X25519];
+    /// X25519 with HRSS, as Chrome and Cloudflare ran it in 2019.
+    CECPQ2 = "cecpq2", 0x4138, Scheme::HRSS;
+}
+
+/// The standard groups, which are the ones to use unless you are experimenting.
+pub static DEFAULT_GROUPS: &[&Group] = &[&X25519_MLKEM768, &X25519];
+
+/// ML-KEM-768 with X25519, as rustls implements it.
+pub static X25519_MLKEM768: Group = Group {
+    name: "x25519mlkem768",
+    exchange: Exchange::Standard(kx_group::X25519MLKEM768, Status::Unbroken),
+};
+
+/// X25519 alone, as rustls implements it.
+pub static X25519: Group =
+    Group { name: "x25519", exchange: Exchange::Standard(kx_group::X25519, Status::Classical) };
+
+/// A TLS key-exchange group, and what a user should know about it.
+#[derive(Debug)]
+pub struct Group {
+    pub(crate) name: &'static str,
+    pub(crate) exchange: Exchange,
+}
+
+#[derive(Debug)]
+pub(crate) enum Exchange {
+    Standard(&'static dyn SupportedKxGroup, Status),
+    Hybrid(&'static Hybrid),
+}
+
+impl Group {
+    /// The group's name, in lower case.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The number that stands for the group on the wire.
+    pub fn code_point(&self) -> u16 {
+        self.kx_group().name().into()
+    }
+
+    /// What is known of the group's security.
+    pub fn status(&self) -> Status {
+        match self.exchange {
+            Exchange::Standard(_, status) => status,
+            Exchange::Hybrid(hybrid) => hybrid.scheme.status(),
+        }
+    }
+
+    /// Whether a standard defines the group, so that other TLS software is likely to have it.
+    pub fn is_standard(&self) -> bool {
+        matches!(self.exchange, Exchange::Standard(..))
+    }
+
+    /// Whether an exchange takes milliseconds or more, as those with isogenies do. An asynchronous
+    /// program should then keep it off its runtime's own threads.
+    pub fn is_slow(&self) -> bool {
+        matches!(self.exchange, Exchange::Hybrid(hybrid) if hybrid.scheme != Scheme::HRSS)
+    }
+
+    /// The entry for a provider's [`kx_groups`](rustls::crypto::CryptoProvider::kx_groups).
+    pub fn kx_group(&self) -> &'static dyn SupportedKxGroup {
+        match self.exchange {
+            Exchange::Standard(kx_group, _) => kx_group,
+            Exchange::Hybrid(hybrid) => hybrid,
+        }
+    }
+}
+
+impl PartialEq for Group {
+    fn eq(&self, other: &Self) -> bool {
+        self.code_point() == other.code_point()
+    }
+}
+
+impl Eq for Group {}
+
+impl fmt::Display for Group {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
