@@ -1,5 +1,7 @@
 //! The `isokex` command. It parses, calls the libraries and prints; it holds no cryptography.
 
+mod tls;
+
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -17,7 +19,11 @@ struct Cli {
 }
 
 #[derive(clap::Subcommand)]
-enum Command {}
+enum Command {
+    /// Serve, connect to, tunnel through or probe TLS 1.3 with hybrid key exchange
+    #[command(subcommand)]
+    Tls(tls::Command),
+}
 
 fn main() -> ExitCode {
     match run(Cli::parse()) {
@@ -30,5 +36,7 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
-    match cli.command {}
+    match cli.command {
+        Command::Tls(command) => tls::run(command, cli.allow_broken),
+    }
 }

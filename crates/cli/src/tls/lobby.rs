@@ -1,0 +1,145 @@
+//! The clients that have yet to finish a handshake.
+//!
+//! Refusing newcomers when the lobby is full would let idle clients lock everyone out. So a newcomer
+//! always gets in, and the oldest client from the busiest source leaves. A flood from one source
+//! then displaces only itself.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+use std::net::{IpAddr, Ipv6Addr};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tokio::sync::{Semaphore, oneshot};
+
+use super::reactor;
+
+#[derive(Clone)]
+pub(crate) struct Lobby(Arc<Mutex<Seats>>);
+
+impl Lobby {
+    pub(crate) fn new(capacity: usize) -> Self {
+        Self(Arc::new(Mutex::new(Seats { free: capacity, arrivals: 0, sources: HashMap::new() })))
+    }
+
+    pub(crate) fn enter(&self, address: IpAddr) -> Seat {
+        let mut seats = self.seats();
+        if seats.free == 0 {
+            seats.evict();
+        }
+        seats.free -= 1;
+        seats.arrivals += 1;
+        let (key, arrival) = (source_of(address), seats.arrivals);
+        let source = seats.sources.entry(key).or_insert_with(|| Source {
+            clients: BTreeMap::new(),
+            turns: Arc::new(Semaphore::new(reactor::cores())),
+        });
+        let (notice, evicted) = oneshot::channel();
+        source.clients.insert(arrival, notice);
+        Seat { lobby: self.clone(), source: key, arrival, evicted, turns: source.turns.clone() }
+    }
+
+    pub(crate) fn evict_all(&self) {
+        let mut seats = self.seats();
+        while !seats.sources.is_empty() {
+            seats.evict();
+        }
+    }
+
+    fn seats(&self) -> MutexGuard<'_, Seats> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// One client's place, given up on drop.
+pub(crate) struct Seat {
+    lobby: Lobby,
+    source: IpAddr,
+    arrival: u64,
+    /// Ends when the client has to leave.
+    pub(crate) evicted: oneshot::Receiver<()>,
+    /// Bounds how many of this source's slow exchanges can queue ahead of another source's.
+    pub(crate) turns: Arc<Semaphore>,
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        self.lobby.seats().remove(self.source, self.arrival);
+    }
+}
+
+struct Seats {
+    free: usize,
+    arrivals: u64,
+    sources: HashMap<IpAddr, Source>,
+}
+
+struct Source {
+    /// By order of arrival, and never empty. Dropping a sender tells its client to leave.
+    clients: BTreeMap<u64, oneshot::Sender<()>>,
+    turns: Arc<Semaphore>,
+}
+
+impl Seats {
+    fn evict(&mut self) {
+        let candidates = self.sources.iter().filter_map(|(&key, source)| {
+            Some((source.clients.len(), Reverse(*source.clients.keys().next()?), key))
+        });
+        if let Some((_, Reverse(oldest), key)) = candidates.max() {
+            self.remove(key, oldest);
+        }
+    }
+
+    fn remove(&mut self, key: IpAddr, arrival: u64) {
+        let Some(source) = self.sources.get_mut(&key) else { return };
+        self.free += usize::from(source.clients.remove(&arrival).is_some());
+        if source.clients.is_empty() {
+            self.sources.remove(&key);
+        }
+    }
+}
+
+/// One IPv6 host commonly holds a whole /64, which therefore counts as one source.
+fn source_of(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        ipv4 => ipv4,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn seated(seats: &mut [Seat]) -> Vec<bool> {
+        let waiting = Err(oneshot::error::TryRecvError::Empty);
+        seats.iter_mut().map(|seat| seat.evicted.try_recv() == waiting).collect()
+    }
+
+    fn enter<const N: usize>(lobby: &Lobby, addresses: [&str; N]) -> [Seat; N] {
+        addresses.map(|address| lobby.enter(address.parse().unwrap()))
+    }
+
+    #[test]
+    fn a_flood_displaces_its_own_oldest_clients() {
+        let lobby = Lobby::new(3);
+        let flood = ["192.0.2.1", "2001:db8::1", "2001:db8::2", "2001:db8::3", "2001:db8::4"];
+        assert_eq!(seated(&mut enter(&lobby, flood)), [true, false, false, true, true]);
+    }
+
+    #[test]
+    fn mapped_ipv4_addresses_are_separate_sources() {
+        let lobby = Lobby::new(3);
+        let mapped = ["::ffff:192.0.2.1", "::ffff:192.0.2.2", "::ffff:192.0.2.2", "192.0.2.3"];
+        assert_eq!(seated(&mut enter(&lobby, mapped)), [true, false, true, true]);
+    }
+
+    #[test]
+    fn every_seat_is_freed_once() {
+        let lobby = Lobby::new(2);
+        for _ in 0..3 {
+            let mut seats = enter(&lobby, ["192.0.2.1", "192.0.2.2", "192.0.2.3"]);
+            assert_eq!(seated(&mut seats), [false, true, true]);
+        }
+        assert!(lobby.seats().sources.is_empty());
+    }
+}

@@ -1,0 +1,46 @@
+//! `isokex tls`: a server, a client, a tunnel and a probe, on rustls.
+
+mod certs;
+mod client;
+mod connect;
+mod failure;
+mod listen;
+mod lobby;
+mod options;
+mod page;
+mod pipe;
+mod probe;
+mod reactor;
+mod relay;
+mod serve;
+mod summary;
+mod terminal;
+mod trust;
+mod wire;
+
+use anyhow::{Context, Result};
+
+/// The subcommands of `isokex tls`.
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Answer HTTPS with a page about the handshake, or be the far end of a tunnel
+    Serve(serve::Args),
+    /// Join standard input and output to a server, or be the near end of a tunnel
+    Connect(connect::Args),
+    /// Find out which groups a server accepts and prefers
+    Probe(probe::Args),
+}
+
+pub(crate) fn run(command: Command, allow_broken: bool) -> Result<()> {
+    let runtime = tokio::runtime::Runtime::new().context("cannot start the network's threads")?;
+    let result = runtime.block_on(async {
+        match command {
+            Command::Serve(args) => serve::run(args, allow_broken).await,
+            Command::Connect(args) => connect::run(args, allow_broken).await,
+            Command::Probe(args) => probe::run(args).await,
+        }
+    });
+    // A read of standard input cannot be cancelled, so waiting for it could take for ever.
+    runtime.shutdown_background();
+    result
+}

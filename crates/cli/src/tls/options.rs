@@ -1,0 +1,104 @@
+//! Arguments that several subcommands share.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use isokex_tls::{DEFAULT_GROUPS, Group, Status};
+
+#[derive(clap::Args)]
+pub(crate) struct GroupList {
+    /// Key-exchange groups, separated by commas; the client's order decides
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = parse_group)]
+    #[arg(default_values_t = DEFAULT_GROUPS.iter().copied(), long_help = groups_help())]
+    groups: Vec<&'static Group>,
+}
+
+impl GroupList {
+    /// The groups without repeats, if the user may have them.
+    pub(crate) fn allowed(&self, allow_broken: bool) -> Result<Vec<&'static Group>> {
+        let mut groups = Vec::new();
+        for &group in &self.groups {
+            ensure!(
+                allow_broken || group.status() != Status::Broken,
+                "{group} was broken in 2022 and protects no more than x25519; \
+                 choose another group, or pass --allow-broken to study it"
+            );
+            if !groups.contains(&group) {
+                groups.push(group);
+            }
+        }
+        Ok(groups)
+    }
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub(crate) struct Timeout {
+    /// Give up on a connection attempt or a handshake after this long
+    #[arg(long = "timeout", value_name = "SECONDS", default_value = "10")]
+    #[arg(value_parser = parse_seconds)]
+    pub(crate) limit: Duration,
+}
+
+/// A host's name or IP address, and a port.
+#[derive(Clone, Debug)]
+pub(crate) struct Address {
+    pub(crate) host: String,
+    pub(crate) port: u16,
+}
+
+impl FromStr for Address {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        const FORM: &str = "write HOST:PORT, such as localhost:4433, 127.0.0.1:4433 or [::1]:4433";
+        let (host, port) = text.trim().rsplit_once(':').ok_or(FORM)?;
+        let host = match host.strip_prefix('[').and_then(|host| host.strip_suffix(']')) {
+            Some(ipv6) => ipv6,
+            None if host.is_empty() || host.contains([':', '/']) => return Err(FORM),
+            None => host,
+        };
+        Ok(Self { host: host.into(), port: port.parse().map_err(|_| FORM)? })
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { host, port } = self;
+        if host.contains(':') { write!(f, "[{host}]:{port}") } else { write!(f, "{host}:{port}") }
+    }
+}
+
+pub(crate) fn all_groups() -> impl Iterator<Item = &'static Group> {
+    isokex_tls::GROUPS.iter().chain(isokex_tls::broken::GROUPS).copied()
+}
+
+pub(crate) fn group_with(code_point: u16) -> Option<&'static Group> {
+    all_groups().find(|group| group.code_point() == code_point)
+}
+
+pub(crate) fn parse_group(name: &str) -> Result<&'static Group, String> {
+    all_groups()
+        .find(|group| group.name().eq_ignore_ascii_case(name.trim()))
+        .ok_or_else(|| format!("no such group; the groups are {}", list(all_groups())))
+}
+
+pub(crate) fn standing(group: &Group) -> String {
+    format!("{}, {}standardised", group.status(), if group.is_standard() { "" } else { "not " })
+}
+
+pub(crate) fn list(items: impl IntoIterator<Item: ToString>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+fn groups_help() -> String {
+    let rows = all_groups().map(|group| format!("\n  {group:<18}{}", standing(group)));
+    let rows: String = rows.collect();
+    format!("Key-exchange groups, separated by commas; the client's order decides:\n{rows}")
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=3600.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("write a number of seconds from 0.001 to 3600")
+}

@@ -1,0 +1,94 @@
+//! The socket under a TLS connection, with a count of the bytes that crossed it.
+
+use std::io::{self, IoSlice};
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::net::TcpStream;
+use tokio::time::{Sleep, sleep};
+
+pub(crate) struct Wire<S = TcpStream> {
+    socket: S,
+    pub(crate) sent: usize,
+    pub(crate) received: usize,
+    split: Split,
+}
+
+impl<S> Wire<S> {
+    pub(crate) fn new(socket: S) -> Self {
+        Self { socket, sent: 0, received: 0, split: Split::No }
+    }
+
+    /// Sends half of the first write, and the rest after a pause.
+    pub(crate) fn split_first_write(self) -> Self {
+        Self { split: Split::Next, ..self }
+    }
+}
+
+/// Long enough for the server to have read the first half alone.
+const PAUSE: Duration = Duration::from_millis(200);
+
+enum Split {
+    No,
+    Next,
+    Pausing(Pin<Box<Sleep>>),
+}
+
+impl<S: AsyncRead + Unpin> AsyncRead for Wire<S> {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        let before = buffer.filled().len();
+        ready!(Pin::new(&mut self.socket).poll_read(cx, buffer))?;
+        self.received = self.received.saturating_add(buffer.filled().len() - before);
+        Poll::Ready(Ok(()))
+    }
+}
+
+impl<S: AsyncWrite + Unpin> AsyncWrite for Wire<S> {
+    fn poll_write(
+        self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        self.poll_write_vectored(cx, &[IoSlice::new(bytes)])
+    }
+
+    fn poll_write_vectored(
+        self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        parts: &[IoSlice<'_>],
+    ) -> Poll<io::Result<usize>> {
+        let wire = self.get_mut();
+        if let Split::Pausing(pause) = &mut wire.split {
+            ready!(pause.as_mut().poll(cx));
+            wire.split = Split::No;
+        }
+        let socket = Pin::new(&mut wire.socket);
+        let written = if let (Split::Next, [first, ..]) = (&wire.split, parts) {
+            let written = ready!(socket.poll_write(cx, &first[..first.len().div_ceil(2)]))?;
+            wire.split = Split::Pausing(Box::pin(sleep(PAUSE)));
+            written
+        } else {
+            ready!(socket.poll_write_vectored(cx, parts))?
+        };
+        wire.sent = wire.sent.saturating_add(written);
+        Poll::Ready(Ok(written))
+    }
+
+    fn is_write_vectored(&self) -> bool {
+        self.socket.is_write_vectored()
+    }
+
+    fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.socket).poll_flush(cx)
+    }
+
+    fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.socket).poll_shutdown(cx)
+    }
+}

@@ -1,0 +1,110 @@
+//! Which certificates are trusted, and how their files are read.
+
+use crate::harness::{Daemon, GET, Site, assert_has, authority, leaf, run};
+
+/// A server with the self-signed certificate `own`.
+fn serve_own(site: &Site, params: rcgen::CertificateParams) -> Daemon {
+    site.self_sign("own", params);
+    Daemon::start(site.tls("serve --listen 127.0.0.1:0 --cert own.pem --key own.key"))
+}
+
+#[test]
+fn the_system_roots_are_the_default() {
+    let site = Site::new();
+    site.self_sign("other", authority());
+    let server = site.serve("");
+    let connect = |roots| {
+        let mut client = site.tls(&format!("connect {}", server.address));
+        client.env("SSL_CERT_FILE", roots).env_remove("SSL_CERT_DIR");
+        run(client, GET)
+    };
+    assert_has(connect("ca.pem").text(), &["200 OK"]);
+    connect("other.pem").assert_failed(1, &["certificate refused", "--ca"]);
+}
+
+#[test]
+fn a_self_signed_certificate_needs_naming_its_name_and_its_dates() {
+    let site = Site::new();
+    for mut params in [leaf(), authority()] {
+        let connect = |server: &Daemon, args| {
+            run(site.tls(&format!("connect {} --ca own.pem {args}", server.address)), GET)
+        };
+        let server = serve_own(&site, params.clone());
+        assert_has(connect(&server, "").text(), &["200 OK"]);
+        connect(&server, "--server-name other.test")
+            .assert_failed(1, &["certificate refused", "other.test", "--server-name"]);
+        // The same subject and names, with another key.
+        site.self_sign("own", params.clone());
+        connect(&server, "").assert_failed(1, &["certificate refused", "--ca"]);
+
+        params.not_after = rcgen::date_time_ymd(2020, 1, 1);
+        connect(&serve_own(&site, params), "").assert_failed(1, &["certificate refused", "renew"]);
+    }
+}
+
+#[test]
+fn a_certificate_cannot_write_to_the_terminal() {
+    let site = Site::new();
+    let params = rcgen::CertificateParams::new(["\x1b[2J.test".into()]).unwrap();
+    let server = serve_own(&site, params);
+    let refused = run(site.tls(&format!("connect {} --ca own.pem", server.address)), b"");
+    refused.assert_failed(1, &["certificate refused", "[2J.test"]);
+    assert!(!refused.stderr.contains('\x1b'));
+}
+
+#[test]
+fn only_certified_clients_are_admitted() {
+    let site = Site::new();
+    site.self_sign("named", authority());
+    site.self_sign("stranger", authority());
+    site.self_sign("plain", leaf());
+    site.write("clients.pem", site.read("ca.pem") + &site.read("named.pem"));
+    let server = site.serve("--client-ca clients.pem");
+    let as_client = |name| format!("--cert {name}.pem --key {name}.key");
+    for name in ["client", "named"] {
+        assert_has(site.connect(&server.address, &as_client(name), GET).text(), &["200 OK"]);
+    }
+    for identity in [String::new(), as_client("stranger"), as_client("plain")] {
+        for mode in ["", "--json"] {
+            let refused = site.connect(&server.address, &format!("{identity} {mode}"), GET);
+            refused.assert_failed(1, &["certificate refused"]);
+            assert_eq!(refused.stdout, b"");
+            server.await_log("certificate refused");
+        }
+    }
+}
+
+#[test]
+fn files_are_read_as_people_save_them() {
+    let site = Site::new();
+    let clean = ["ca.pem", "server.pem", "server.key"].map(|name| (name, site.read(name)));
+    let savings: [fn(&str) -> Vec<u8>; 5] = [
+        |pem| format!("\u{feff}{}", pem.replace('\n', "\r\n")).into(),
+        |pem| format!("Our café's file\n\n  {}", pem.replace('\n', " \n\n\t")).into(),
+        |pem| pem.trim_end().replace('\n', "\r").into(),
+        |pem| format!("\u{feff}{pem}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |pem| format!("\u{feff}{pem}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    for save in savings {
+        clean.iter().for_each(|(name, pem)| site.write(name, save(pem)));
+        assert_eq!(site.handshake(&site.serve("").address, "")["retry"], false);
+    }
+}
+
+#[test]
+fn a_wrong_file_is_named() {
+    let site = Site::new();
+    site.write("cut.pem", &site.read("server.pem")[..200]);
+    site.write("huge.pem", vec![b'\n'; 5 << 20]);
+    for (cert, key, phrases) in [
+        ("missing.pem", "server.key", ["missing.pem", "cannot read"]),
+        ("server.key", "server.key", ["server.key", "no certificate"]),
+        ("server.pem", "server.pem", ["server.pem", "no readable private key"]),
+        ("server.pem", "client.key", ["client.key", "not the key"]),
+        ("cut.pem", "server.key", ["cut.pem", "unfinished"]),
+        ("huge.pem", "server.key", ["huge.pem", "larger than"]),
+    ] {
+        let serve = site.tls(&format!("serve --listen 127.0.0.1:0 --cert {cert} --key {key}"));
+        run(serve, b"").assert_failed(1, &phrases);
+    }
+}

@@ -1,0 +1,235 @@
+//! Processes, certificates and sockets for the tests.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+use std::{fs, thread};
+
+use isokex_tls::Group;
+use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
+use rustls::pki_types::CertificateDer;
+use rustls::pki_types::pem::PemObject;
+use rustls::{ClientConnection, RootCertStore};
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// Only a failing test waits this long.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(120);
+pub(crate) const GET: &[u8] = b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n";
+
+/// The working directory of a test's commands. It starts with `ca.pem`, and with `server` and
+/// `client`, each a `.pem` that the former signed and a `.key`.
+pub(crate) struct Site(TempDir);
+
+impl Site {
+    pub(crate) fn new() -> Self {
+        let site = Self(TempDir::new().unwrap());
+        let mut ca = authority();
+        ca.distinguished_name.push(rcgen::DnType::CommonName, "test authority");
+        let ca = CertifiedIssuer::self_signed(ca, KeyPair::generate().unwrap()).unwrap();
+        site.write("ca.pem", ca.pem());
+        for name in ["server", "client"] {
+            let key = KeyPair::generate().unwrap();
+            site.write(&format!("{name}.pem"), leaf().signed_by(&key, &ca).unwrap().pem());
+            site.write(&format!("{name}.key"), key.serialize_pem());
+        }
+        site
+    }
+
+    pub(crate) fn self_sign(&self, name: &str, params: CertificateParams) {
+        let key = KeyPair::generate().unwrap();
+        self.write(&format!("{name}.pem"), params.self_signed(&key).unwrap().pem());
+        self.write(&format!("{name}.key"), key.serialize_pem());
+    }
+
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), contents).unwrap();
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    pub(crate) fn command(&self, program: &str, args: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(args.split_whitespace()).current_dir(&self.0).env("TMPDIR", self.0.path());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub(crate) fn tls(&self, args: &str) -> Command {
+        self.command(env!("CARGO_BIN_EXE_isokex"), &format!("tls {args}"))
+    }
+
+    /// `tls serve` with the certificate `server`.
+    pub(crate) fn serve(&self, args: &str) -> Daemon {
+        let args = format!("serve --listen 127.0.0.1:0 --cert server.pem --key server.key {args}");
+        Daemon::start(self.tls(&args))
+    }
+
+    pub(crate) fn connect(&self, address: &str, args: &str, input: &[u8]) -> Ran {
+        run(self.tls(&format!("connect {address} --ca ca.pem {args}")), input)
+    }
+
+    /// The report of `tls connect --json`.
+    pub(crate) fn handshake(&self, address: &str, args: &str) -> Value {
+        self.connect(address, &format!("--json {args}"), b"").json()
+    }
+
+    /// A client of the test's own.
+    pub(crate) fn client(&self, group: &Group) -> ClientConnection {
+        let mut roots = RootCertStore::empty();
+        roots.add(CertificateDer::from_pem_slice(self.read("ca.pem").as_bytes()).unwrap()).unwrap();
+        let config = isokex_tls::client_config(&[group], roots).unwrap();
+        ClientConnection::new(config.into(), "localhost".try_into().unwrap()).unwrap()
+    }
+
+    pub(crate) fn client_hello(&self, group: &Group) -> Vec<u8> {
+        let mut hello = Vec::new();
+        self.client(group).write_tls(&mut hello).unwrap();
+        hello
+    }
+}
+
+pub(crate) fn leaf() -> CertificateParams {
+    CertificateParams::new(["localhost".into(), "127.0.0.1".into()]).unwrap()
+}
+
+/// Marked CA:TRUE, as `openssl req -x509` does.
+pub(crate) fn authority() -> CertificateParams {
+    let mut params = leaf();
+    params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+    params
+}
+
+/// A listening process, killed on drop.
+pub(crate) struct Daemon {
+    pub(crate) address: String,
+    /// What it said before it listened.
+    pub(crate) banner: String,
+    child: Child,
+    log: Receiver<String>,
+}
+
+impl Daemon {
+    pub(crate) fn start(mut command: Command) -> Self {
+        let mut child = command.spawn().unwrap();
+        let (lines, log) = mpsc::channel();
+        let stderr = BufReader::new(child.stderr.take().unwrap());
+        thread::spawn(move || stderr.lines().try_for_each(|line| lines.send(line.unwrap())));
+        let mut daemon = Self { address: String::new(), banner: String::new(), child, log };
+        daemon.banner = daemon.await_log("listening on ");
+        daemon.address = daemon.banner.split_whitespace().last().unwrap().into();
+        daemon
+    }
+
+    /// Reads the log up to a line that has `wanted`.
+    #[track_caller]
+    pub(crate) fn await_log(&self, wanted: &str) -> String {
+        let mut text = String::new();
+        while let Ok(line) = self.log.recv_timeout(PATIENCE) {
+            text += &format!("{line}\n");
+            if line.contains(wanted) {
+                return text;
+            }
+        }
+        panic!("no {wanted:?} in the log:\n{text}");
+    }
+
+    pub(crate) fn terminate(&self) {
+        let kill = format!("kill -TERM {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    pub(crate) fn wait(&mut self) -> ExitStatus {
+        self.child.wait().unwrap()
+    }
+}
+
+impl Drop for Daemon {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// A finished process.
+pub(crate) struct Ran {
+    code: Option<i32>,
+    pub(crate) stdout: Vec<u8>,
+    pub(crate) stderr: String,
+}
+
+pub(crate) fn run(mut command: Command, input: &[u8]) -> Ran {
+    let mut child = command.spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let output = thread::scope(|scope| {
+        scope.spawn(move || stdin.write_all(input));
+        child.wait_with_output().unwrap()
+    });
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    Ran { code: output.status.code(), stdout: output.stdout, stderr }
+}
+
+impl Ran {
+    /// The output of a success.
+    #[track_caller]
+    pub(crate) fn text(&self) -> &str {
+        assert_eq!(self.code, Some(0), "{}", self.stderr);
+        str::from_utf8(&self.stdout).unwrap()
+    }
+
+    #[track_caller]
+    pub(crate) fn json(&self) -> Value {
+        serde_json::from_str(self.text()).unwrap()
+    }
+
+    #[track_caller]
+    pub(crate) fn assert_failed(&self, code: i32, phrases: &[&str]) {
+        assert_eq!(self.code, Some(code), "{}", self.stderr);
+        assert_has(&self.stderr, phrases);
+    }
+}
+
+#[track_caller]
+pub(crate) fn assert_has(text: &str, phrases: &[&str]) {
+    for phrase in phrases {
+        assert!(text.contains(phrase), "no {phrase:?} in:\n{text}");
+    }
+}
+
+pub(crate) fn dial(address: &str) -> TcpStream {
+    let socket = TcpStream::connect(address).unwrap();
+    socket.set_read_timeout(Some(PATIENCE)).unwrap();
+    socket
+}
+
+pub(crate) fn read_all(mut socket: impl Read) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    socket.read_to_end(&mut bytes).unwrap();
+    bytes
+}
+
+/// Gives the address of a plain TCP server that runs `handle` in a thread for each connection.
+pub(crate) fn mock<T>(handle: impl Fn(TcpStream) -> T + Clone + Send + 'static) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    thread::spawn(move || {
+        for socket in listener.incoming() {
+            let handle = handle.clone();
+            thread::spawn(move || drop(handle(socket.unwrap())));
+        }
+    });
+    address
+}
+
+pub(crate) fn echo_server() -> String {
+    mock(|socket| std::io::copy(&mut &socket, &mut &socket))
+}
+
+/// Text in which a lost, repeated or moved piece shows.
+pub(crate) fn counting(numbers: std::ops::Range<usize>) -> String {
+    numbers.map(|number| format!("{number}\n")).collect()
+}

@@ -1,0 +1,135 @@
+//! `connect --listen` joined to `serve --forward`.
+
+use std::io::{ErrorKind, Read, Write};
+use std::net::{Shutdown, TcpStream};
+use std::sync::mpsc;
+
+use crate::harness::{
+    Daemon, PATIENCE, Site, assert_has, counting, dial, echo_server, mock, read_all,
+};
+
+const CERTIFIED: &str = "--cert client.pem --key client.key";
+
+/// The near and the far end of a tunnel to `service`.
+fn tunnel(site: &Site, service: &str, near_args: &str) -> (Daemon, Daemon) {
+    let far = site.serve(&format!("--groups cecpq2 --client-ca ca.pem --forward {service}"));
+    let near = format!("connect {} --groups cecpq2 --ca ca.pem --listen 127.0.0.1:0", far.address);
+    (Daemon::start(site.tls(&format!("{near} {near_args}"))), far)
+}
+
+fn assert_echoes(mut socket: &TcpStream, text: &str) {
+    socket.write_all(text.as_bytes()).unwrap();
+    let mut echoed = vec![0; text.len()];
+    socket.read_exact(&mut echoed).unwrap();
+    assert_eq!(echoed, text.as_bytes());
+}
+
+fn assert_reset(mut socket: &TcpStream) {
+    assert_eq!(socket.read(&mut [0]).unwrap_err().kind(), ErrorKind::ConnectionReset);
+}
+
+#[test]
+fn a_service_can_answer_after_the_client_has_finished() {
+    let site = Site::new();
+    let service = mock(|mut socket| {
+        let request = read_all(&socket);
+        socket.write_all(&request)
+    });
+    let (near, _far) = tunnel(&site, &service, CERTIFIED);
+    let (mut socket, text) = (dial(&near.address), counting(0..2_000_000));
+    socket.write_all(text.as_bytes()).unwrap();
+    socket.shutdown(Shutdown::Write).unwrap();
+    assert!(read_all(socket) == text.as_bytes());
+}
+
+#[test]
+fn a_client_can_send_after_the_service_has_finished() {
+    let site = Site::new();
+    let (received, upload) = mpsc::channel();
+    let service = mock(move |mut socket| {
+        socket.write_all(b"ready").unwrap();
+        socket.shutdown(Shutdown::Write).unwrap();
+        received.send(read_all(socket))
+    });
+    let (near, _far) = tunnel(&site, &service, CERTIFIED);
+    let (mut socket, text) = (dial(&near.address), counting(0..2_000_000));
+    assert_eq!(read_all(&socket), b"ready");
+    socket.write_all(text.as_bytes()).unwrap();
+    drop(socket);
+    assert!(upload.recv_timeout(PATIENCE).unwrap() == text.as_bytes());
+}
+
+#[test]
+fn two_hundred_connections_are_kept_apart() {
+    let site = Site::new();
+    let (near, _far) = tunnel(&site, &echo_server(), CERTIFIED);
+    let sockets: Vec<_> = (0..200).map(|_| dial(&near.address)).collect();
+    for (number, socket) in sockets.iter().enumerate() {
+        assert_echoes(socket, &counting(number..number + 1000));
+    }
+}
+
+#[test]
+fn an_idle_link_outlives_the_handshake_time_limit() {
+    let site = Site::new();
+    let far = site.serve(&format!("--timeout 2 --forward {}", echo_server()));
+    let near = format!("connect {} --ca ca.pem --timeout 2 --listen 127.0.0.1:0", far.address);
+    let near = Daemon::start(site.tls(&near));
+    let socket = dial(&near.address);
+    assert_echoes(&socket, "before");
+    read_all(dial(&far.address));
+    far.await_log("timed out");
+    assert_echoes(&socket, "after");
+    assert_has(&far.banner, &["warning: without --client-ca"]);
+}
+
+#[test]
+fn an_uncertified_client_never_reaches_the_service() {
+    let site = Site::new();
+    let (reached, visits) = mpsc::channel();
+    let (near, far) = tunnel(&site, &mock(move |_| reached.send(())), "");
+    assert_reset(&dial(&near.address));
+    near.await_log("certificate refused");
+    far.await_log("certificate refused");
+    assert!(visits.try_recv().is_err());
+}
+
+#[test]
+fn a_cut_tunnel_is_not_taken_for_an_ended_stream() {
+    let site = Site::new();
+    let (near, far) = tunnel(&site, &echo_server(), CERTIFIED);
+    let socket = dial(&near.address);
+    assert_echoes(&socket, "hello");
+    drop(far);
+    assert_reset(&socket);
+    near.await_log("data may be missing");
+}
+
+#[test]
+fn a_signal_lets_open_connections_finish() {
+    let site = Site::new();
+    let (mut near, mut far) = tunnel(&site, &echo_server(), CERTIFIED);
+    let socket = dial(&near.address);
+    assert_echoes(&socket, "before");
+    for end in [&near, &far] {
+        end.terminate();
+        end.await_log("stopping");
+    }
+    assert_echoes(&socket, "after");
+    socket.shutdown(Shutdown::Write).unwrap();
+    assert_eq!(read_all(socket), b"");
+    assert!(near.wait().success() && far.wait().success());
+}
+
+#[test]
+fn a_second_signal_stops_at_once() {
+    let site = Site::new();
+    let (mut near, _far) = tunnel(&site, &echo_server(), CERTIFIED);
+    let socket = dial(&near.address);
+    assert_echoes(&socket, "hello");
+    near.terminate();
+    near.await_log("stopping");
+    near.terminate();
+    assert!(near.wait().success());
+    assert_reset(&socket);
+}
