@@ -2,6 +2,7 @@
 
 mod ifma;
 mod tool;
+mod tunnel;
 
 use std::process::ExitCode;
 
@@ -12,10 +13,12 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Task {
     Ifma(ifma::Args),
+    Tunnel(tunnel::Args),
 }
 
 fn main() -> anyhow::Result<ExitCode> {
     match Task::parse() {
         Task::Ifma(args) => ifma::run(&args),
+        Task::Tunnel(args) => tunnel::run(&args),
     }
 }
