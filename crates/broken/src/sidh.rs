@@ -16,6 +16,7 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use isokex::Error;
+pub use isokex::Side;
 use isokex_field::taint::declassify;
 use rand_core::TryCryptoRng;
 use zeroize::ZeroizeOnDrop;
@@ -29,25 +30,6 @@ use crate::secrets::HasSecrets;
 pub trait Parameters: HasSecrets {}
 
 impl<P: HasSecrets> Parameters for P {}
-
-/// Which torsion a party works in. The two parties take different sides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Side {
-    /// Alice: isogenies whose degree is a power of 2.
-    A,
-    /// Bob: isogenies whose degree is a power of 3.
-    B,
-}
-
-impl Side {
-    /// The peer's side.
-    pub const fn other(self) -> Self {
-        match self {
-            Self::A => Self::B,
-            Self::B => Self::A,
-        }
-    }
-}
 
 /// A secret for one exchange. Even before 2022 a reused secret could be recovered, so
 /// [`agree`](Self::agree) consumes it.

@@ -6,7 +6,6 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use base64ct::{Base64, Encoding};
-use pem_rfc7468::LineEnding;
 use zeroize::Zeroizing;
 
 use crate::hazmat::RawSecret;
@@ -146,6 +145,7 @@ impl fmt::Debug for KeyFile {
 const DASHES: &str = "-----";
 const PUBLIC: &str = "PUBLIC KEY";
 const PRIVATE: &str = "PRIVATE KEY";
+const BYTES_PER_LINE: usize = 48;
 
 /// Mail's quoting mark, and the spaces of no width that web pages insert.
 const IGNORED: [char; 3] = ['>', '\u{200b}', '\u{feff}'];
@@ -167,5 +167,12 @@ fn boundary(piece: &str, keyword: &str) -> Option<String> {
 
 fn encode(scheme: Scheme, kind: &str, body: &[u8]) -> String {
     let label = format!("{} {kind}", scheme.name().to_ascii_uppercase());
-    pem_rfc7468::encode_string(&label, LineEnding::LF, body).expect("names make valid labels")
+    // The text never grows, which would leave copies of a secret behind.
+    let mut text = String::with_capacity(2 * (label.len() + body.len()) + 48);
+    text.extend([DASHES, "BEGIN ", &label, DASHES, "\n"]);
+    for line in body.chunks(BYTES_PER_LINE) {
+        text.extend([&Zeroizing::new(Base64::encode_string(line)), "\n"]);
+    }
+    text.extend([DASHES, "END ", &label, DASHES, "\n"]);
+    text
 }

@@ -62,7 +62,7 @@ impl RawSecret {
             Primitive::Sided { sides: [a, b], .. }
                 if scheme.side().is_none() && a.secret_len() != b.secret_len() =>
             {
-                scheme.with_side(if bytes.len() <= a.secret_len() { Side::A } else { Side::B })
+                scheme.with_side(if bytes.len() == b.secret_len() { Side::B } else { Side::A })
             }
             _ => scheme,
         };

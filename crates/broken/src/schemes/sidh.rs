@@ -1,0 +1,73 @@
+//! Each side of SIDH as an [`Action`].
+
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+
+use isokex::primitive::{Action, Primitive, Random, SecretBytes};
+use isokex::{Error, Side};
+
+use super::CHECKED;
+use crate::sidh::{Parameters, PublicKey, SecretKey, agree_batch, public_key_batch};
+
+pub(super) struct Sidh<P>(Side, PhantomData<P>);
+
+impl<P: Parameters> Sidh<P> {
+    pub(super) const PRIMITIVE: Primitive = Primitive::Sided {
+        sides: [&Self(Side::A, PhantomData), &Self(Side::B, PhantomData)],
+        find_side: |public| Ok(PublicKey::<P>::from_bytes_of_any_side(public)?.side()),
+    };
+
+    fn secret(&self, bytes: &[u8]) -> SecretKey<P> {
+        SecretKey::from_bytes(self.0, bytes).expect(CHECKED)
+    }
+
+    fn peer(&self, bytes: &[u8]) -> PublicKey<P> {
+        PublicKey::from_bytes(self.0.other(), bytes).expect(CHECKED)
+    }
+}
+
+impl<P: Parameters> Action for Sidh<P> {
+    fn secret_len(&self) -> usize {
+        SecretKey::<P>::len(self.0)
+    }
+
+    fn public_len(&self) -> usize {
+        PublicKey::<P>::LEN
+    }
+
+    fn shared_len(&self) -> usize {
+        P::SET.element_len
+    }
+
+    fn sample(&self, random: &mut Random<'_>) -> Result<SecretBytes, Error> {
+        Ok(SecretKey::<P>::random(self.0, random)?.as_bytes().to_vec().into())
+    }
+
+    fn parse_secret(&self, secret: &[u8]) -> Result<SecretBytes, Error> {
+        Ok(SecretKey::<P>::from_bytes(self.0, secret)?.as_bytes().to_vec().into())
+    }
+
+    fn validate(&self, public: &[u8]) -> Result<(), Error> {
+        PublicKey::<P>::from_bytes(self.0, public).map(drop)
+    }
+
+    fn apply_to_base(&self, secret: &[u8]) -> Result<Vec<u8>, Error> {
+        Ok(self.secret(secret).public_key().as_bytes().to_vec())
+    }
+
+    fn apply(&self, secret: &[u8], public: &[u8]) -> Result<SecretBytes, Error> {
+        Ok(self.secret(secret).agree(&self.peer(public))?.as_bytes().to_vec().into())
+    }
+
+    fn apply_to_base_batch(&self, secrets: &[&[u8]]) -> Vec<Result<Vec<u8>, Error>> {
+        let secrets: Vec<_> = secrets.iter().map(|secret| self.secret(secret)).collect();
+        public_key_batch(&secrets).iter().map(|public| Ok(public.as_bytes().to_vec())).collect()
+    }
+
+    fn apply_batch(&self, pairs: &[(&[u8], &[u8])]) -> Vec<Result<SecretBytes, Error>> {
+        let peers: Vec<_> = pairs.iter().map(|(_, public)| self.peer(public)).collect();
+        let pairs = pairs.iter().map(|(secret, _)| self.secret(secret)).zip(&peers).collect();
+        let results = agree_batch(pairs);
+        results.iter().map(|shared| Ok(shared.clone()?.as_bytes().to_vec().into())).collect()
+    }
+}

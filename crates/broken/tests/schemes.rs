@@ -1,0 +1,86 @@
+//! SIDH and SIKE through the keys and key files of `isokex`.
+
+use getrandom::SysRng;
+use isokex::hazmat::{RawSecret, batch};
+use isokex::{Error, KeyFile, Kind, PublicKey, Scheme, SecretKey, Side};
+use isokex_broken::schemes::{ALL, SIDH_P434, SIDH_P503, SIKE_P434};
+
+#[test]
+fn sidh_key_files_keep_their_sides() {
+    for scheme in of_kind(Kind::Sided) {
+        let [alice, bob] = [Side::A, Side::B].map(|side| {
+            let key = SecretKey::from_seed(scheme.with_side(side), &[side as u8; 32]).unwrap();
+            let public = KeyFile::parse(&key.public_key().to_pem(), ALL).unwrap().public_key();
+            assert_eq!(public.unwrap().side(), Some(side));
+            assert_eq!(KeyFile::parse(&key.to_pem(), ALL).unwrap().secret_key().unwrap(), key);
+            key
+        });
+        assert_eq!(
+            alice.agree(bob.public_key(), b"").unwrap(),
+            bob.agree(alice.public_key(), b"").unwrap()
+        );
+        assert_eq!(alice.agree(alice.public_key(), b""), Err(Error::SameSide));
+        for key in [alice, bob] {
+            let (ciphertext, sent) = key.public_key().encap(&mut SysRng).unwrap();
+            assert_eq!(key.decap(&ciphertext).unwrap(), sent);
+        }
+    }
+}
+
+#[test]
+fn a_side_is_asked_for_only_where_it_is_open() {
+    assert_eq!(SecretKey::random(SIDH_P434, &mut SysRng), Err(Error::SideNeeded));
+    assert_eq!(SecretKey::from_bytes(SIDH_P503, &[1; 32]), Err(Error::SideNeeded));
+    let side_of = |len| RawSecret::from_bytes(SIDH_P434, &vec![1; len]).unwrap().side();
+    assert_eq!([27, 28].map(side_of), [Some(Side::A), Some(Side::B)]);
+    let mut damaged = [1; 330];
+    damaged[0] = 2;
+    assert_eq!(PublicKey::from_bytes(SIDH_P434, &damaged), Err(Error::NoSide));
+}
+
+#[test]
+fn the_unbroken_crate_reads_no_broken_key() {
+    let pem = SecretKey::from_seed(SIKE_P434, &[0; 32]).unwrap().public_key().to_pem();
+    assert_eq!(PublicKey::from_pem(&pem), Err(Error::ForeignLabel("SIKE-P434 PUBLIC KEY".into())));
+}
+
+#[test]
+fn a_sike_secret_must_match_the_public_key_inside_it() {
+    let mut bytes = SecretKey::from_seed(SIKE_P434, &[0; 32]).unwrap().as_bytes().to_vec();
+    assert!(SecretKey::from_bytes(SIKE_P434, &bytes).is_ok());
+    bytes[16] ^= 1;
+    assert_eq!(SecretKey::from_bytes(SIKE_P434, &bytes), Err(Error::Inconsistent));
+}
+
+#[test]
+fn a_batch_may_mix_sides_and_schemes() {
+    let schemes = [SIDH_P434, SIDH_P503, SIDH_P434];
+    let pairs = schemes.map(|scheme| [Side::A, Side::B].map(|side| scheme.with_side(side)));
+    let random = |&scheme| RawSecret::random(scheme, &mut SysRng).unwrap();
+    let secrets: Vec<_> = pairs.as_flattened().iter().map(random).collect();
+    let publics: Vec<_> = secrets.iter().map(|secret| secret.public_key().unwrap()).collect();
+    let together = batch::public_key(&secrets.iter().collect::<Vec<_>>());
+    assert_eq!(together.into_iter().flatten().collect::<Vec<_>>(), publics);
+
+    let all: Vec<_> = secrets.iter().flat_map(|s| publics.iter().map(move |p| (s, p))).collect();
+    let alone: Vec<_> = all.iter().map(|(secret, peer)| secret.shared(peer)).collect();
+    assert_eq!(alone.iter().flatten().count(), 10);
+    assert_eq!(batch::shared(&all), alone);
+}
+
+#[test]
+fn sike_batches_decapsulate() {
+    for scheme in of_kind(Kind::Kem) {
+        let secrets: Vec<_> = batch::random(scheme, 3, &mut SysRng).into_iter().flatten().collect();
+        let publics: Vec<_> = secrets.iter().map(|secret| secret.public_key().unwrap()).collect();
+        let sent = batch::encap(&publics.iter().collect::<Vec<_>>(), &mut SysRng);
+        let (ciphertexts, keys): (Vec<_>, Vec<_>) = sent.into_iter().flatten().unzip();
+        let pairs: Vec<_> = secrets.iter().zip(ciphertexts.iter().map(Vec::as_slice)).collect();
+        let received: Vec<_> = batch::decap(&pairs, &mut SysRng).into_iter().flatten().collect();
+        assert_eq!((received.len(), received), (3, keys));
+    }
+}
+
+fn of_kind(kind: Kind) -> impl Iterator<Item = Scheme> {
+    ALL.iter().copied().filter(move |scheme| scheme.kind() == kind)
+}
