@@ -72,6 +72,33 @@ fn hrss_padding_is_refused_in_a_key_and_rejected_implicitly_in_a_ciphertext() {
 }
 
 #[test]
+fn isogeny_keys_out_of_range_get_an_alert() {
+    let damage: fn(&mut Vec<u8>) = |share| share[32..].fill(0xff);
+    // BoringSSL's SIKE reads any bytes as a key.
+    for group in all_groups().filter(|&group| group.is_slow() && *group != broken::CECPQ2B) {
+        let damaged = Damaged::group(group, damage);
+        assert_eq!(failures(damaged, group.kx_group()), (ALERT, INVALID_SHARE), "{group}");
+        assert_eq!(failures(group.kx_group(), damaged), (INVALID_SHARE, ALERT), "{group}");
+    }
+}
+
+#[test]
+fn code_points_and_share_lengths_are_the_documented_ones() {
+    for group in all_groups() {
+        let client = group.kx_group().start().unwrap();
+        let server = group.kx_group().start_and_complete(client.pub_key()).unwrap();
+        let row = format!(
+            "| `{group}` | 0x{:04X} | {} | {} | {} |",
+            group.code_point(),
+            client.pub_key().len(),
+            server.pub_key.len(),
+            server.secret.secret_bytes().len(),
+        );
+        assert!(include_str!("../../../docs/tls.md").contains(&row), "{row}");
+    }
+}
+
+#[test]
 fn only_the_broken_module_lists_broken_groups() {
     assert!(GROUPS.iter().chain(DEFAULT_GROUPS).all(|group| group.status() != Status::Broken));
     assert!(broken::GROUPS.iter().all(|group| group.status() == Status::Broken));

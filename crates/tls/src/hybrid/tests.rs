@@ -4,10 +4,13 @@ use isokex::hazmat::Replay;
 use serde_json::Value;
 
 use super::*;
+use crate::broken::{CECPQ2B, X25519_SIDHP751};
 use crate::group::Exchange;
 use crate::{CECPQ2, Group};
 
 const HRSS: &str = include_str!("../../../isokex/tests/vectors/cecpq2_hrss.json");
+const SIKE: &str = include_str!("../../../broken/tests/vectors/cecpq2b_sike.json");
+const SIDH: &str = include_str!("../../../broken/tests/vectors/fe24_sidh751.json");
 
 #[test]
 fn cecpq2_matches_boringssl() {
@@ -18,6 +21,35 @@ fn cecpq2_matches_boringssl() {
             &bytes(&record["keygen_input"]),
             &bytes(&record["encap_input"]),
         );
+    }
+}
+
+#[test]
+fn cecpq2b_matches_boringssl() {
+    for record in records(SIKE) {
+        // The key's last byte is a constant.
+        let key = bytes(&record["private_key"]);
+        check_kem(&CECPQ2B, &record, &key[..27], &bytes(&record["message"]));
+    }
+}
+
+/// These records hold the SIDH half alone, so CECPQ2's lend them an X25519 half.
+#[test]
+fn x25519_sidhp751_matches_tls_tris() {
+    for (record, lender) in records(SIDH).iter().zip(records(HRSS).iter().cycle()) {
+        let lent = Transcript::of(lender);
+        let expected = Transcript {
+            client_share: after_x25519(&lent.client_share, &record["bob_public"]),
+            server_share: after_x25519(&lent.server_share, &record["alice_public"]),
+            secret: after_x25519(&lent.secret, &record["shared_secret"]),
+        };
+        // Bob's secret is three times the number that he draws.
+        let (mut drawn, mut remainder) = (bytes(&record["bob_private"]), 0);
+        for byte in drawn.iter_mut().rev() {
+            let dividend = remainder << 8 | u16::from(*byte);
+            (*byte, remainder) = ((dividend / 3) as u8, dividend % 3);
+        }
+        expected.check(&X25519_SIDHP751, lender, &drawn, &bytes(&record["alice_private"]));
     }
 }
 
