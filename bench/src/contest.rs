@@ -13,6 +13,8 @@ row                    peer       back end      best  peer best  ratio    median
 pub struct Row {
     pub name: String,
     pub peer: &'static str,
+    /// Whether the job runs on the field's back ends. Others choose their own vector instructions.
+    pub has_backends: bool,
     /// Called only if the row is chosen, so that no other row needs its peer installed.
     pub prepare: Box<dyn Fn() -> Result<Contest>>,
 }
@@ -35,6 +37,7 @@ pub fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, Duration)> {
 impl Row {
     /// Prints a line for each back end.
     pub fn run(&self, backends: &[Backend], budget: Duration) -> Result<()> {
+        let backends = if self.has_backends { backends } else { &backends[..1] };
         let mut contest = (self.prepare)()?;
         let (mut ours, mut theirs) = (vec![Vec::new(); backends.len()], Vec::new());
         let start = Instant::now();
@@ -43,12 +46,14 @@ impl Row {
             for (&backend, times) in backends.iter().zip(&mut ours) {
                 backend.select()?;
                 times.push((contest.ours)()?);
-                ensure!(Backend::last_run() == Some(backend), "the {backend} back end did not run");
+                let ran = !self.has_backends || Backend::last_run() == Some(backend);
+                ensure!(ran, "the {backend} back end did not run");
             }
         }
         let (runs, [peer_best, peer_median]) = (theirs.len(), best_and_median(theirs));
         for (backend, [best, median]) in backends.iter().zip(ours.into_iter().map(best_and_median))
         {
+            let backend = if self.has_backends { backend.to_string() } else { "-".into() };
             println!(
                 "{:<22} {:<10} {backend:<8} {best:>9.1} {peer_best:>10.1} {:>6.2} {median:>9.1} \
                  {peer_median:>12.1} {:>6.2} {runs:>5}",

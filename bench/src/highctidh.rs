@@ -23,6 +23,7 @@ pub fn rows() -> impl Iterator<Item = Row> {
     ["511", "512", "1024", "2048"].into_iter().map(|size| Row {
         name: format!("ctidh{size}"),
         peer: "highctidh",
+        has_backends: true,
         prepare: Box::new(move || contest(format!("ctidh{size}").parse()?, Peer::start(size)?)),
     })
 }

@@ -24,6 +24,7 @@ pub fn rows() -> impl Iterator<Item = Row> {
         SETS.map(|(scheme, algorithm)| Row {
             name: format!("{scheme}/{mode}"),
             peer: "oqs",
+            has_backends: true,
             prepare: Box::new(move || {
                 oqs::init();
                 let kem = Kem::new(algorithm)?;
