@@ -32,6 +32,9 @@ pub(crate) enum Command {
 }
 
 pub(crate) fn run(command: Command, allow_broken: bool) -> Result<()> {
+    // aws-lc takes some 30 ms to seed its generator, which the first handshake's time must not include.
+    let random = rustls::crypto::aws_lc_rs::default_provider().secure_random;
+    random.fill(&mut [0]).map_err(rustls::Error::from)?;
     let runtime = tokio::runtime::Runtime::new().context("cannot start the network's threads")?;
     let result = runtime.block_on(async {
         match command {

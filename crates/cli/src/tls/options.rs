@@ -5,13 +5,13 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use isokex_tls::{DEFAULT_GROUPS, Group, Status};
+use isokex_tls::{Group, Status};
 
 #[derive(clap::Args)]
 pub(crate) struct GroupList {
     /// Key-exchange groups, separated by commas; the client's order decides
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = parse_group)]
-    #[arg(default_values_t = DEFAULT_GROUPS.iter().copied(), long_help = groups_help())]
+    #[arg(default_value = "x25519mlkem768,x25519", long_help = groups_help())]
     groups: Vec<&'static Group>,
 }
 

@@ -1,8 +1,11 @@
 //! `isokex tls serve`.
 
+use std::future::poll_fn;
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::pin::Pin;
 use std::sync::Arc;
+use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -14,7 +17,7 @@ use tokio::io::{self, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
-use tokio_rustls::LazyConfigAcceptor;
+use tokio_rustls::{LazyConfigAcceptor, StartHandshake};
 
 use super::certs::{IdentityFiles, Temporary};
 use super::failure::{Cause, Failure};
@@ -176,12 +179,10 @@ impl Server {
         });
         // With nothing in common, any configuration sends the right alert.
         let (group, config) = common.unwrap_or(&self.configs[0]);
-        // `into_stream` itself computes, so it too has to be inside the future.
-        let rest = async { hello.into_stream(config.clone()).await };
         let stream = if common.is_some() && group.is_slow() {
-            reactor::run_off(&[turns, &self.cores], rest).await?
+            accept_slowly(hello, config.clone(), &[turns, &self.cores]).await?
         } else {
-            rest.await?
+            hello.into_stream(config.clone()).await?
         };
         let (wire, tls) = stream.get_ref();
         let summary = Summary::new(tls, wire.sent, wire.received, started);
@@ -192,6 +193,32 @@ impl Server {
         let full = |_| Failure::new(Cause::Connection, "too many tunnels are open");
         let _open = self.tunnels.try_acquire().map_err(full)?;
         PlainEnd::new(relay::dial(address, self.limit).await?)?.relay(stream).await
+    }
+}
+
+/// Queues at `gates` only until the server's share is sent. If the client's Finished queued too, it
+/// would wait behind all of a burst's exchanges, and a long burst would time out as a whole.
+async fn accept_slowly<'a>(
+    hello: StartHandshake<Wire<&'a mut TcpStream>>,
+    config: Arc<ServerConfig>,
+    gates: &[&Semaphore],
+) -> io::Result<Stream<'a>> {
+    /// More than a HelloRetryRequest (99 bytes), and less than any flight with a certificate.
+    const RETRY_BYTES: usize = 256;
+    let exchange = async {
+        // This call already computes.
+        let mut accept = hello.into_stream(config);
+        let ended = poll_fn(|cx| match Pin::new(&mut accept).poll(cx) {
+            Poll::Pending if accept.get_ref().is_some_and(|wire| wire.sent > RETRY_BYTES) => {
+                Poll::Ready(None)
+            }
+            step => step.map(Some),
+        });
+        (ended.await, accept)
+    };
+    match reactor::run_off(gates, exchange).await {
+        (Some(result), _) => result,
+        (None, rest) => rest.await,
     }
 }
 

@@ -123,6 +123,33 @@ fn stalled_clients_do_not_keep_a_new_one_out() {
 }
 
 #[test]
+fn costly_clients_hold_up_neither_a_cheap_one_nor_one_that_is_served() {
+    let (site, costly) = (Site::new(), &isokex_tls::broken::X25519_SIDHP751);
+    let server = site.serve(&format!("--allow-broken --groups {costly},x25519 --timeout 600"));
+    let mut served = StreamOwned::new(site.client(costly), dial(&server.address));
+    served.conn.write_tls(&mut served.sock).unwrap();
+    while served.conn.is_handshaking() {
+        served.conn.read_tls(&mut served.sock).unwrap();
+        served.conn.process_new_packets().unwrap();
+    }
+
+    let hello = site.client_hello(costly);
+    let mut burst: Vec<_> = (0..400).map(|_| dial(&server.address)).collect();
+    burst.iter_mut().for_each(|socket| socket.write_all(&hello).unwrap());
+    let cheap = StreamOwned::new(site.client(&X25519), dial(&server.address));
+    for mut client in [cheap, served] {
+        client.write_all(GET).unwrap();
+        assert!(read_all(client).starts_with(b"HTTP/1.1 200 OK"));
+    }
+    let waiting = burst.iter().filter(|socket| {
+        socket.set_nonblocking(true).unwrap();
+        socket.peek(&mut [0]).is_err()
+    });
+    // Had they queued, only the exchanges running beside their own could be unfinished.
+    assert!(waiting.count() > std::thread::available_parallelism().unwrap().get());
+}
+
+#[test]
 fn bad_arguments_say_what_is_wanted() {
     let site = Site::new();
     let serve = |args: &str| run(site.tls(&format!("serve {args}")), b"");
