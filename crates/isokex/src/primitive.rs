@@ -86,6 +86,11 @@ pub trait Action: Sync {
     /// Applies the secret to `public`, and refuses a result that anyone could predict.
     fn apply(&self, secret: &[u8], public: &[u8]) -> Result<SecretBytes, Error>;
 
+    /// How many operations its batch methods run side by side.
+    fn batch_width(&self) -> usize {
+        1
+    }
+
     /// [`apply_to_base`](Self::apply_to_base) for each secret.
     fn apply_to_base_batch(&self, secrets: &[&[u8]]) -> Vec<Result<Vec<u8>, Error>> {
         secrets.iter().map(|secret| self.apply_to_base(secret)).collect()
@@ -113,6 +118,11 @@ pub trait NativeKem: Sync {
 
     /// Encapsulates to a validated key.
     fn encap(&self, public: &[u8], random: &mut Random<'_>) -> Result<Encapsulation, Error>;
+
+    /// How many operations its batch methods run side by side.
+    fn batch_width(&self) -> usize {
+        1
+    }
 
     /// [`generate`](Self::generate), `count` times.
     fn generate_batch(

@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use isokex::primitive::{Action, Primitive, Random, SecretBytes};
 use isokex::{Error, Side};
 
-use super::CHECKED;
+use super::{BATCH_WIDTH, CHECKED};
 use crate::sidh::{Parameters, PublicKey, SecretKey, agree_batch, public_key_batch};
 
 pub(super) struct Sidh<P>(Side, PhantomData<P>);
@@ -57,6 +57,10 @@ impl<P: Parameters> Action for Sidh<P> {
 
     fn apply(&self, secret: &[u8], public: &[u8]) -> Result<SecretBytes, Error> {
         Ok(self.secret(secret).agree(&self.peer(public))?.as_bytes().to_vec().into())
+    }
+
+    fn batch_width(&self) -> usize {
+        BATCH_WIDTH
     }
 
     fn apply_to_base_batch(&self, secrets: &[&[u8]]) -> Vec<Result<Vec<u8>, Error>> {

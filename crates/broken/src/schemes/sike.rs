@@ -14,7 +14,7 @@ use isokex::primitive::{
 use isokex_field::taint::declassify;
 use subtle::ConstantTimeEq;
 
-use super::CHECKED;
+use super::{BATCH_WIDTH, CHECKED};
 use crate::SharedSecret;
 use crate::sike::{self, Ciphertext, DecapsulationKey, EncapsulationKey, Parameters};
 
@@ -48,6 +48,10 @@ impl<P: Parameters> NativeKem for Sike<P> {
 
     fn encap(&self, public: &[u8], random: &mut Random<'_>) -> Result<Encapsulation, Error> {
         Ok(encapsulation(&EncapsulationKey::<P>::from_bytes(public)?.encap(random)?))
+    }
+
+    fn batch_width(&self) -> usize {
+        BATCH_WIDTH
     }
 
     fn generate_batch(

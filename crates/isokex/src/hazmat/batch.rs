@@ -12,6 +12,16 @@ use crate::primitive::{Encapsulation, Primitive};
 use crate::random::adapt;
 use crate::{Error, PublicKey, Scheme};
 
+/// How many of the scheme's operations can run side by side. Multiples of it make the best batches.
+pub fn width(scheme: Scheme) -> usize {
+    match scheme.primitive() {
+        Primitive::Action(action) | Primitive::Sided { sides: [action, _], .. } => {
+            action.batch_width()
+        }
+        Primitive::Kem(kem) => kem.batch_width(),
+    }
+}
+
 /// [`RawSecret::random`], `count` times.
 pub fn random<R: TryCryptoRng + ?Sized>(
     scheme: Scheme,

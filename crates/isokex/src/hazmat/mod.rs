@@ -102,6 +102,17 @@ impl RawSecret {
         }
     }
 
+    /// Refuses a peer of another scheme or of the same side, as [`shared`](Self::shared) would.
+    pub fn check_peer(&self, peer: &PublicKey) -> Result<(), Error> {
+        if peer.scheme() != self.scheme() {
+            Err(Error::SchemeMismatch { expected: self.scheme(), found: peer.scheme() })
+        } else if peer.scheme != self.scheme.for_peer() {
+            Err(Error::SameSide)
+        } else {
+            Ok(())
+        }
+    }
+
     /// The raw shared value: the secret applied to `peer`.
     pub fn shared(&self, peer: &PublicKey) -> Result<Zeroizing<Vec<u8>>, Error> {
         self.check_peer(peer)?;
@@ -149,16 +160,6 @@ impl RawSecret {
             self.scheme.action()?.check_own_public(&bytes)?;
         }
         Ok(PublicKey { scheme: self.scheme, bytes })
-    }
-
-    fn check_peer(&self, peer: &PublicKey) -> Result<(), Error> {
-        if peer.scheme() != self.scheme() {
-            Err(Error::SchemeMismatch { expected: self.scheme(), found: peer.scheme() })
-        } else if peer.scheme != self.scheme.for_peer() {
-            Err(Error::SameSide)
-        } else {
-            Ok(())
-        }
     }
 
     fn check_ciphertext(&self, ciphertext: &[u8]) -> Result<(), Error> {

@@ -1,0 +1,117 @@
+//! Reading and writing files, where `-` is standard input or output.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use zeroize::Zeroizing;
+
+/// The limit on a file that holds keys or a ciphertext.
+pub(crate) const KEY_FILE_MIB: u64 = 1;
+
+/// Whether the path is `-`.
+pub(crate) fn is_standard(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// An input's name for a message, with its control characters spelt out.
+pub(crate) fn name(path: &Path) -> String {
+    if is_standard(path) {
+        return "standard input".into();
+    }
+    let spell = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
+    path.to_string_lossy().chars().map(spell).collect()
+}
+
+/// The whole file, unless it has more than `limit_mib` mebibytes.
+pub(crate) fn read(path: &Path, limit_mib: u64) -> Result<Zeroizing<Vec<u8>>> {
+    let limit = limit_mib << 20;
+    // Room for any key, so that growing leaves no copy of one behind.
+    let mut bytes = Zeroizing::new(Vec::with_capacity(1 << 14));
+    let mut fill = |source: &mut dyn Read| source.take(limit + 1).read_to_end(&mut bytes);
+    let len = match is_standard(path) {
+        true => fill(&mut io::stdin()),
+        false => File::open(path).and_then(|mut file| fill(&mut file)),
+    }
+    .with_context(|| format!("cannot read {}", name(path)))?;
+    ensure!(
+        len as u64 <= limit,
+        "{}: too large: the limit is {limit_mib} MiB; check that this is the right file",
+        name(path)
+    );
+    Ok(bytes)
+}
+
+/// As [`read`], for UTF-8 or, after a byte-order mark, UTF-16.
+pub(crate) fn read_text(path: &Path, limit_mib: u64) -> Result<Zeroizing<String>> {
+    Ok(encoding_rs::UTF_8.decode(&read(path, limit_mib)?).0.into_owned().into())
+}
+
+/// Writes to standard output.
+pub(crate) fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    let written = stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush());
+    written.context("cannot write to standard output")
+}
+
+/// Creates a file that only its owner can read. It appears whole or not at all, and replaces nothing.
+pub(crate) fn write_secret(path: &Path, bytes: &[u8]) -> Result<()> {
+    if is_standard(path) {
+        return print(bytes);
+    }
+    match stage(path, bytes, 0o600).and_then(|staged| Ok(staged.persist_noclobber(path)?)) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => bail!(
+            "{} already exists, and a secret key never overwrites a file; choose another name",
+            name(path)
+        ),
+        result => result.map(drop).with_context(|| cannot_write(path)),
+    }
+}
+
+/// Writes a file that appears whole or not at all. It may replace any file but a key file.
+pub(crate) fn write_public(path: &Path, bytes: &[u8]) -> Result<()> {
+    if is_standard(path) {
+        return print(bytes);
+    }
+    let replace =
+        |path: &Path| stage(path, bytes, 0o666)?.persist(path).map(drop).map_err(Into::into);
+    match fs::metadata(path) {
+        Err(_) => replace(path),
+        // A device or a pipe is written to, never replaced.
+        Ok(existing) if !existing.is_file() => fs::write(path, bytes),
+        Ok(existing) => {
+            ensure!(
+                existing.len() > KEY_FILE_MIB << 20 || !holds_key(&read_text(path, KEY_FILE_MIB)?),
+                "{} already holds a key, which is never overwritten; choose another name",
+                name(path)
+            );
+            fs::canonicalize(path).and_then(|target| replace(&target))
+        }
+    }
+    .with_context(|| cannot_write(path))
+}
+
+/// Whether the text has the PEM boundary of a key, be it of isokex or not.
+pub(crate) fn holds_key(text: &str) -> bool {
+    text.as_bytes().windows(8).any(|window| window.eq_ignore_ascii_case(b"KEY-----"))
+}
+
+/// A complete temporary file beside `path`. Dropping it deletes it.
+fn stage(path: &Path, bytes: &[u8], mode: u32) -> io::Result<tempfile::NamedTempFile> {
+    let mut options = File::options();
+    options.write(true).create_new(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
+    #[cfg(not(unix))]
+    let _ = mode;
+    let directory = path.parent().unwrap_or(path);
+    let staged = tempfile::Builder::new().make_in(directory, |path| options.open(path))?;
+    staged.as_file().write_all(bytes)?;
+    staged.as_file().sync_all()?;
+    Ok(staged)
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", name(path))
+}

@@ -1,0 +1,136 @@
+//! `isokex raw`: bare operations on JSON lines.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use isokex::hazmat::{self, RawSecret, Replay};
+use isokex::{Error, Kind, PublicKey, Scheme};
+use serde_json::{Value, json};
+
+use crate::encoding::{hex, unhex};
+use crate::{files, schemes};
+
+pub(crate) const HELP: &str = r#"Each line of standard input is a request such as
+  {"scheme": "sidh-p434", "op": "public", "side": "a", "secret": "07...00"}
+Byte strings are hex. A refused request is answered with {"error": ...}.
+
+  op      request                             answer
+  public  secret; side for SIDH               public
+  shared  secret, public; side for SIDH       shared
+  sample  random; side for SIDH               secret, used
+  keygen  random                              public, secret
+  encap   public, random                      ciphertext, shared
+  decap   secret, ciphertext; maybe random    shared
+
+The last three are for SIKE and HRSS, and the first three for the other schemes."#;
+
+pub(crate) fn run() -> Result<()> {
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    let mut input = BufReader::new(decoder.utf8_passthru(true).strip_bom(true).build(io::stdin()));
+    let mut line = Vec::new();
+    loop {
+        line.clear();
+        let len =
+            (&mut input).take(MAX_LINE + 1).read_until(b'\n', &mut line).context(UNREADABLE)?;
+        let too_long = len as u64 > MAX_LINE;
+        let answer = match line.trim_ascii() {
+            _ if len == 0 => return Ok(()),
+            _ if too_long => Err(anyhow!("the line is longer than {} MiB", MAX_LINE >> 20)),
+            [] => continue,
+            request => answer(request),
+        };
+        let answer = answer.unwrap_or_else(|error| json!({ "error": format!("{error:#}") }));
+        files::print(format!("{answer}\n"))?;
+        if too_long && !line.ends_with(b"\n") {
+            input.skip_until(b'\n').context(UNREADABLE)?;
+        }
+    }
+}
+
+const MAX_LINE: u64 = 4 << 20;
+const UNREADABLE: &str = "cannot read standard input";
+
+/// Other fields are skipped, so a request may carry its sender's notes.
+#[derive(serde::Deserialize)]
+struct Request {
+    scheme: String,
+    op: String,
+    side: Option<String>,
+    secret: Option<String>,
+    public: Option<String>,
+    ciphertext: Option<String>,
+    random: Option<String>,
+}
+
+fn answer(line: &[u8]) -> Result<Value> {
+    ensure!(line.starts_with(b"{"), "bad request: the line is not a JSON object");
+    let request: Request = serde_json::from_slice(line).context("bad request")?;
+    let scheme = Scheme::find(&request.scheme, &schemes::ALL)?;
+    let (own, peer) = if scheme.kind() == Kind::Sided {
+        let side = request.side.as_deref().and_then(schemes::find_side);
+        let side = side.context("SIDH needs `side`, which is \"a\" or \"b\"")?;
+        (scheme.with_side(side), scheme.with_side(side.other()))
+    } else {
+        (scheme, scheme)
+    };
+    let secret = || anyhow::Ok(RawSecret::from_bytes(own, &bytes("secret", &request.secret)?)?);
+    let public = || anyhow::Ok(PublicKey::from_bytes(peer, &bytes("public", &request.public)?)?);
+    let random = || bytes("random", &request.random);
+
+    Ok(match (scheme.kind() == Kind::Kem, request.op.as_str()) {
+        (false, "public") => json!({ "public": hex(&secret()?.public_bytes()?) }),
+        (false, "shared") => json!({ "shared": hex(&secret()?.shared(&public()?)?) }),
+        (false, "sample") => {
+            let (secret, used) = draw(&random()?, |rng| RawSecret::random(own, rng))?;
+            json!({ "secret": hex(secret.as_bytes()), "used": used })
+        }
+        (true, "keygen") => {
+            let secret = draw_all(&random()?, |rng| RawSecret::random(own, rng))?;
+            json!({ "public": hex(&secret.public_bytes()?), "secret": hex(secret.as_bytes()) })
+        }
+        (true, "encap") => {
+            let public = public()?;
+            let (ciphertext, shared) = draw_all(&random()?, |rng| hazmat::encap(&public, rng))?;
+            json!({ "ciphertext": hex(&ciphertext), "shared": hex(&shared) })
+        }
+        (true, "decap") => {
+            let (secret, ciphertext) = (secret()?, bytes("ciphertext", &request.ciphertext)?);
+            let random = if request.random.is_some() { random()? } else { Vec::new() };
+            let (shared, _) = draw(&random, |rng| secret.decap_any_length(&ciphertext, rng))?;
+            json!({ "shared": hex(&shared) })
+        }
+        (false, _) => bail!("unknown `op`: {scheme} has public, shared and sample"),
+        (true, _) => bail!("unknown `op`: {scheme} has keygen, encap and decap"),
+    })
+}
+
+fn bytes(name: &str, field: &Option<String>) -> Result<Vec<u8>> {
+    let digits = field.as_ref().with_context(|| format!("the request lacks `{name}`"))?;
+    unhex(digits).with_context(|| format!("`{name}` is not an even number of hex digits"))
+}
+
+/// The operation's result, and the number of bytes that it drew from `random`.
+fn draw<T>(
+    random: &[u8],
+    operation: impl FnOnce(&mut Replay) -> Result<T, Error>,
+) -> Result<(T, usize)> {
+    let mut rng = Replay::new(random);
+    match operation(&mut rng) {
+        Err(Error::Random) => bail!("wrong length: `random` ran out after {} bytes", random.len()),
+        result => Ok((result?, random.len() - rng.remaining())),
+    }
+}
+
+fn draw_all<T>(
+    random: &[u8],
+    operation: impl FnOnce(&mut Replay) -> Result<T, Error>,
+) -> Result<T> {
+    let (result, used) = draw(random, operation)?;
+    ensure!(
+        used == random.len(),
+        "wrong length: `random` has {} bytes, but {used} are drawn",
+        random.len()
+    );
+    Ok(result)
+}

@@ -1,0 +1,92 @@
+//! Files as people save them, files that must survive, and outputs that fail.
+
+use std::fs;
+
+use crate::keys::with_keys;
+use crate::{text, utf16};
+
+#[test]
+fn saved_and_pasted_files_give_the_clean_result() {
+    let sh = with_keys("x25519", &["me", "peer"]);
+    let key = sh.ok("agree -k me.key peer.pub");
+    let variants: [fn(&str) -> Vec<u8>; 4] = [
+        utf16,
+        |clean| format!("\u{feff}{}", clean.replace('\n', "  \r\n\t")).into(),
+        |clean| format!("Here it is:\n\n{clean}\nBye").into(),
+        |clean| [b"Cl\xe9 publique\n", clean.as_bytes()].concat(),
+    ];
+    for variant in variants {
+        sh.write("secret", variant(&text(sh.read("me.key"))));
+        sh.write("public", variant(&text(sh.read("peer.pub"))));
+        assert_eq!(sh.ok("agree -k secret public"), key);
+    }
+}
+
+#[test]
+fn a_file_may_have_one_mebibyte() {
+    let sh = with_keys("x25519", &["me"]);
+    let mut padded = sh.read("me.key");
+    padded.resize(1 << 20, b'\n');
+    sh.write("padded", &padded);
+    sh.ok("pubkey padded");
+    padded.push(b'\n');
+    sh.write("padded", &padded);
+    sh.fails("pubkey padded", 1, "padded: too large: the limit is 1 MiB");
+}
+
+#[test]
+fn no_key_is_overwritten() {
+    let sh = with_keys("x25519", &["me"]);
+    sh.ok("export me.key -o bare");
+    let before = ["me.key", "me.pub", "bare"].map(|name| sh.read(name));
+    for line in [
+        "keygen -o me.key",
+        "import -s x25519 --secret --from hex bare -o me.key",
+        "export me.key -o me.key",
+        "export me.key -o bare",
+        "export me.pub -o me.key",
+        "encap me.pub -o me.key",
+        "encap me.pub -o me.pub",
+    ] {
+        sh.fails(line, 1, "choose another name");
+    }
+    assert_eq!(["me.key", "me.pub", "bare"].map(|name| sh.read(name)), before);
+    assert_eq!(fs::read_dir(sh.path("")).unwrap().count(), 3, "a temporary file is left");
+    sh.fails("keygen -s x25519 -o absent/me.key", 1, "cannot write absent/me.key");
+}
+
+#[cfg(unix)]
+#[test]
+fn secret_files_are_for_their_owner_alone() {
+    use std::os::unix::fs::PermissionsExt;
+    let sh = with_keys("x25519", &["made"]);
+    sh.ok("export made.key -o exported");
+    sh.ok("import -s x25519 --secret --from hex exported -o imported");
+    for name in ["made.key", "exported", "imported"] {
+        assert_eq!(fs::metadata(sh.path(name)).unwrap().permissions().mode() & 0o777, 0o600);
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_an_error_that_loses_nothing() {
+    let sh = with_keys("x25519", &["me"]);
+    sh.write("requests", "{}\n");
+    for line in [
+        "keygen -s x25519 -o new.key",
+        "agree -k me.key me.pub",
+        "schemes",
+        "demo",
+        "raw < requests",
+    ] {
+        let (_, writer) = std::io::pipe().unwrap();
+        let output = sh.command(line).stdout(writer).output().unwrap();
+        assert_eq!(output.status.code(), Some(1), "{line}");
+        assert!(text(output.stderr).contains("cannot write to standard output"));
+    }
+    sh.ok("pubkey new.key");
+}
+
+#[test]
+fn names_stay_text_on_a_terminal() {
+    with_keys("", &[]).fails("pubkey \x1b[2Jkey", 1, r"cannot read \u{1b}[2Jkey");
+}
