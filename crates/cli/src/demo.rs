@@ -6,9 +6,11 @@ use anyhow::{Result, ensure};
 use getrandom::SysRng;
 use isokex::{Backend, Error, Kind, PublicKey, Scheme, SecretKey, SharedKey, Side, Status};
 use isokex_broken::schemes::{SIDH_P434, SIKE_P434};
+use isokex_tls::broken::CECPQ2B;
+use isokex_tls::{CECPQ2, Group};
 
 use crate::encoding::hex;
-use crate::{files, schemes};
+use crate::{files, schemes, tls};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -29,11 +31,17 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             encapsulation(scheme)?;
         }
     }
+    match args.scheme {
+        None => [&CECPQ2, &CECPQ2B].into_iter().try_for_each(handshake)?,
+        Some(scheme) => tls::all_groups()
+            .filter(|group| group.scheme() == Some(scheme) || group.name() == scheme.name())
+            .try_for_each(handshake)?,
+    }
     files::print("\nFor keys of your own: isokex keygen -o my.key > my.pub\n")
 }
 
 fn agreement(scheme: Scheme) -> Result<()> {
-    heading("Key agreement", scheme)?;
+    heading("Key agreement", scheme.name(), scheme.status())?;
     let alice = make_key("Alice", scheme.with_side(Side::A))?;
     let bob = make_key("Bob", scheme.with_side(Side::B))?;
     let agree = |own: &SecretKey, peer| own.agree(&received(peer)?, b"demo");
@@ -43,7 +51,7 @@ fn agreement(scheme: Scheme) -> Result<()> {
 }
 
 fn encapsulation(scheme: Scheme) -> Result<()> {
-    heading("Key encapsulation", scheme)?;
+    heading("Key encapsulation", scheme.name(), scheme.status())?;
     let bob = make_key("Bob", scheme)?;
     let (ciphertext, sent) = step(
         "Alice checks it and encapsulates",
@@ -54,13 +62,22 @@ fn encapsulation(scheme: Scheme) -> Result<()> {
     conclude(&sent, &step("Bob decapsulates", || bob.decap(&ciphertext), shared)?)
 }
 
-fn heading(title: &str, scheme: Scheme) -> Result<()> {
-    let standing = match scheme.status() {
+fn handshake(group: &Group) -> Result<()> {
+    heading("TLS 1.3 handshake", group.name(), group.status())?;
+    let done = tls::handshake_in_memory(group)?;
+    files::print(format!(
+        "  {:<34} {:>8.2} ms  {} bytes to the server, {} back\n",
+        "Client and server, in memory", done.handshake_ms, done.sent_bytes, done.received_bytes
+    ))
+}
+
+fn heading(title: &str, name: &str, status: Status) -> Result<()> {
+    let standing = match status {
         Status::Broken => "BROKEN since 2022; it protects nothing",
         Status::Classical => "classical; a quantum computer would break it",
         _ => "unbroken, not standardised",
     };
-    files::print(format!("\n{title} with {scheme} ({standing})\n"))
+    files::print(format!("\n{title} with {name} ({standing})\n"))
 }
 
 fn make_key(owner: &str, scheme: Scheme) -> Result<SecretKey> {

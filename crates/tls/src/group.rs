@@ -81,6 +81,14 @@ impl Group {
         }
     }
 
+    /// The scheme that runs beside X25519. The standard groups have none.
+    pub fn scheme(&self) -> Option<Scheme> {
+        match self.exchange {
+            Exchange::Standard(..) => None,
+            Exchange::Hybrid(hybrid) => Some(hybrid.scheme),
+        }
+    }
+
     /// Whether a standard defines the group, so that other TLS software is likely to have it.
     pub fn is_standard(&self) -> bool {
         matches!(self.exchange, Exchange::Standard(..))
@@ -89,7 +97,7 @@ impl Group {
     /// Whether an exchange takes milliseconds or more, as those with isogenies do. An asynchronous
     /// program should then keep it off its runtime's own threads.
     pub fn is_slow(&self) -> bool {
-        matches!(self.exchange, Exchange::Hybrid(hybrid) if hybrid.scheme != Scheme::HRSS)
+        self.scheme().is_some_and(|scheme| scheme != Scheme::HRSS)
     }
 
     /// The entry for a provider's [`kx_groups`](rustls::crypto::CryptoProvider::kx_groups).

@@ -1,7 +1,6 @@
 //! Certificates and keys, from PEM files or made on the spot.
 
-use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,6 +13,7 @@ use tempfile::NamedTempFile;
 use zeroize::Zeroizing;
 
 use super::options::Address;
+use crate::files;
 
 #[derive(clap::Args)]
 pub(crate) struct IdentityFiles {
@@ -30,7 +30,7 @@ impl IdentityFiles {
         let (Some(cert), Some(key)) = (&self.cert, &self.key) else { return Ok(None) };
         let chain = read_certificates(cert)?;
         let der = PrivateKeyDer::from_pem_slice(&read_pem(key)?).ok();
-        let (cert, key) = (cert.display(), key.display());
+        let (cert, key) = (files::name(cert), files::name(key));
         let der = der.with_context(|| {
             format!(
                 "{key} holds no readable private key; give a PEM file with a PRIVATE KEY block, \
@@ -76,7 +76,7 @@ impl Temporary {
 }
 
 pub(crate) fn read_certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
-    let (pem, path) = (read_pem(path)?, path.display());
+    let (pem, path) = (read_pem(path)?, files::name(path));
     let certificates: Vec<_> = CertificateDer::pem_slice_iter(&pem)
         .collect::<Result<_, _>>()
         .map_err(|_| anyhow!("{path} has a damaged or unfinished PEM block; copy it again"))?;
@@ -89,7 +89,7 @@ pub(crate) fn read_certificates(path: &Path) -> Result<Vec<CertificateDer<'stati
 }
 
 /// A system's whole bundle of roots takes about a quarter of a mebibyte.
-const MAX_PEM_MIB: usize = 4;
+const MAX_PEM_MIB: u64 = 4;
 
 fn identity(
     chain: Vec<CertificateDer<'static>>,
@@ -101,18 +101,7 @@ fn identity(
 
 /// The file without the byte-order marks and indentation that would hide its blocks from the parser.
 fn read_pem(path: &Path) -> Result<Zeroizing<Vec<u8>>> {
-    let limit = MAX_PEM_MIB << 20;
-    // Room for any key, so that growing leaves no copy of one behind.
-    let mut bytes = Zeroizing::new(Vec::with_capacity(1 << 16));
-    File::open(path)
-        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(
-        bytes.len() <= limit,
-        "{} is larger than {MAX_PEM_MIB} MiB; give a PEM file of certificates or a key",
-        path.display()
-    );
-    let text = Zeroizing::new(encoding_rs::UTF_8.decode(&bytes).0.into_owned());
+    let text = files::read_text(path, MAX_PEM_MIB)?;
     let mut pem = Zeroizing::new(Vec::with_capacity(text.len() + 1));
     for line in text.split(['\r', '\n']) {
         // Joined files have a byte-order mark each.

@@ -20,6 +20,7 @@ use super::options::{Address, GroupList};
 use super::relay::PlainEnd;
 use super::terminal::Log;
 use super::{pipe, reactor};
+use crate::files;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -54,7 +55,7 @@ pub(crate) async fn run(args: Args, allow_broken: bool) -> Result<()> {
         let (stream, summary) = target.handshake(target.dial().await?, config).await?;
         if args.json {
             await_verdict(stream).await?;
-            Ok(writeln!(io::stdout(), "{}", summary.to_json())?)
+            files::print(format!("{}\n", summary.to_json()))
         } else {
             let _ = writeln!(io::stderr(), "connected to {}: {summary}", target.address);
             pipe::run(stream).await

@@ -6,6 +6,7 @@ mod connect;
 mod failure;
 mod listen;
 mod lobby;
+mod memory;
 mod options;
 mod page;
 mod pipe;
@@ -19,6 +20,9 @@ mod trust;
 mod wire;
 
 use anyhow::{Context, Result};
+
+pub(crate) use self::memory::handshake_in_memory;
+pub(crate) use self::options::all_groups;
 
 /// The subcommands of `isokex tls`.
 #[derive(clap::Subcommand)]

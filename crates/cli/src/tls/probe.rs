@@ -1,7 +1,6 @@
 //! `isokex tls probe`. It makes one handshake at a time, and sends no data.
 
-use std::fmt::Write as _;
-use std::io::{self, Write};
+use std::fmt::Write;
 
 use anyhow::{Context, Result, bail};
 use isokex_tls::{CECPQ2, DEFAULT_GROUPS, Group, X25519};
@@ -14,6 +13,7 @@ use super::failure::{Cause, Failure};
 use super::options::{all_groups, standing};
 use super::summary::Summary;
 use super::wire::Wire;
+use crate::files;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -28,7 +28,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     let target = Target::new(args.target)?;
     let findings = Findings::gather(&target).await.with_context(|| target.address.to_string())?;
     let text = if args.json { format!("{}\n", findings.to_json()) } else { findings.to_text()? };
-    Ok(io::stdout().write_all(text.as_bytes())?)
+    files::print(text)
 }
 
 type Attempt = Result<Summary, Failure>;

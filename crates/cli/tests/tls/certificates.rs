@@ -102,7 +102,7 @@ fn a_wrong_file_is_named() {
         ("server.pem", "server.pem", ["server.pem", "no readable private key"]),
         ("server.pem", "client.key", ["client.key", "not the key"]),
         ("cut.pem", "server.key", ["cut.pem", "unfinished"]),
-        ("huge.pem", "server.key", ["huge.pem", "larger than"]),
+        ("huge.pem", "server.key", ["huge.pem", "too large"]),
     ] {
         let serve = site.tls(&format!("serve --listen 127.0.0.1:0 --cert {cert} --key {key}"));
         run(serve, b"").assert_failed(1, &phrases);

@@ -6,7 +6,9 @@ use std::net::{Shutdown, TcpListener};
 use std::sync::mpsc;
 use std::thread;
 
-use crate::harness::{GET, PATIENCE, Site, counting, dial, echo_server, mock, read_all, run};
+use crate::harness::{
+    GET, PATIENCE, Site, assert_has, counting, dial, echo_server, mock, read_all, run,
+};
 
 #[test]
 fn the_report_counts_the_bytes_on_the_wire() {
@@ -34,6 +36,16 @@ fn the_report_counts_the_bytes_on_the_wire() {
         "sent_bytes": sent, "received_bytes": received, "handshake_ms": milliseconds,
     });
     assert_eq!(report, expected);
+}
+
+#[test]
+fn the_demo_shakes_hands_with_the_bytes_of_a_real_connection() {
+    let site = Site::new();
+    let server = site.serve("--groups cecpq2");
+    let sent =
+        &site.handshake(&server.address, "--groups cecpq2 --server-name localhost")["sent_bytes"];
+    let demo = run(site.command(env!("CARGO_BIN_EXE_isokex"), "demo -s hrss"), b"");
+    assert_has(demo.text(), &["handshake with cecpq2 ", &format!(" {sent} bytes to the server")]);
 }
 
 #[test]
