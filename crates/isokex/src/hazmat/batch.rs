@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use rand_core::TryCryptoRng;
 use zeroize::Zeroizing;
 
-use super::{Form, RawSecret};
+use super::{Form, RawSecret, publish};
 use crate::primitive::{Encapsulation, Primitive};
 use crate::random::adapt;
 use crate::{Error, PublicKey, Scheme};
@@ -45,7 +45,11 @@ pub fn public_key(secrets: &[&RawSecret]) -> Vec<Result<PublicKey, Error>> {
             _ => scheme.action()?.apply_to_base_batch(&bytes),
         })
     });
-    secrets.iter().zip(publics).map(|(secret, public)| secret.accept_public(public?)).collect()
+    secrets
+        .iter()
+        .zip(publics)
+        .map(|(secret, public)| secret.accept_public(publish(public?)))
+        .collect()
 }
 
 /// [`RawSecret::shared`] for each secret and peer.
@@ -63,7 +67,9 @@ pub fn encap<R: TryCryptoRng + ?Sized>(
     rng: &mut R,
 ) -> Vec<Result<Encapsulation, Error>> {
     let jobs = keys.iter().map(|key| Ok((key.scheme, key.as_bytes())));
-    by_scheme(jobs, |scheme, keys| Ok(scheme.native_kem()?.encap_batch(keys, &mut adapt(rng))))
+    let sent =
+        by_scheme(jobs, |scheme, keys| Ok(scheme.native_kem()?.encap_batch(keys, &mut adapt(rng))));
+    sent.into_iter().map(|sent| sent.map(|(ciphertext, key)| (publish(ciphertext), key))).collect()
 }
 
 /// [`RawSecret::decap`] for each secret and ciphertext.

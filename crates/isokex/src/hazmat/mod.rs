@@ -96,10 +96,10 @@ impl RawSecret {
 
     /// Computes the bytes of the public key, even if no peer would accept them.
     pub fn public_bytes(&self) -> Result<Vec<u8>, Error> {
-        match &self.form {
-            Form::Map(secret) => self.scheme.action()?.apply_to_base(secret),
-            Form::Kem(secret) => Ok(secret.public()),
-        }
+        Ok(publish(match &self.form {
+            Form::Map(secret) => self.scheme.action()?.apply_to_base(secret)?,
+            Form::Kem(secret) => secret.public(),
+        }))
     }
 
     /// Refuses a peer of another scheme or of the same side, as [`shared`](Self::shared) would.
@@ -179,13 +179,20 @@ pub fn encap<R: TryCryptoRng + ?Sized>(
     key: &PublicKey,
     rng: &mut R,
 ) -> Result<(Vec<u8>, Zeroizing<Vec<u8>>), Error> {
-    key.scheme.native_kem()?.encap(key.as_bytes(), &mut adapt(rng))
+    let (ciphertext, shared) = key.scheme.native_kem()?.encap(key.as_bytes(), &mut adapt(rng))?;
+    Ok((publish(ciphertext), shared))
 }
 
 /// The key that [`SecretKey::agree`](crate::SecretKey::agree) derives from the raw value that `own`
 /// shares with `peer`. With it, the raw value and `own` can be computed at the same time.
 pub fn agreed_key(shared: &[u8], own: &PublicKey, peer: &PublicKey, context: &[u8]) -> SharedKey {
     kdf::agreement(shared, own, peer, context)
+}
+
+/// Tells the taint run that `bytes`, though computed from secrets, go on the wire.
+fn publish(mut bytes: Vec<u8>) -> Vec<u8> {
+    isokex_field::taint::declassify(bytes.as_mut_slice());
+    bytes
 }
 
 impl ZeroizeOnDrop for RawSecret {}

@@ -1,0 +1,129 @@
+//! Internal: the program that `cargo xtask taint` runs under valgrind.
+//!
+//! Every random byte is marked as secret, so valgrind reports each branch and address that depends on
+//! one. Each shared key is then leaked on purpose: a leak that goes unreported shows that a mark was
+//! lost on the way, and that the silence before it meant nothing.
+
+use std::hint::black_box;
+
+use anyhow::{Context, Result, ensure};
+use getrandom::SysRng;
+use isokex::hazmat::{RawSecret, batch};
+use isokex::{Backend, Error, Kind, Scheme, SecretKey, Side};
+use isokex_field::taint::{conceal, is_watched};
+use rand_core::{TryCryptoRng, TryRng, utils};
+
+/// With no arguments, lists the schemes. Given a back end and a scheme, runs them and prints the
+/// number of planted leaks.
+fn main() -> Result<()> {
+    let schemes = [Scheme::ALL, isokex_broken::schemes::ALL].concat();
+    let mut args = std::env::args().skip(1);
+    let Some(backend) = args.next() else {
+        schemes.iter().for_each(|scheme| println!("{scheme}"));
+        return Ok(());
+    };
+    let backend: Backend = backend.parse()?;
+    let scheme = Scheme::find(&args.next().context("no scheme given")?, &schemes)?;
+    ensure!(is_watched(), "this needs valgrind on x86-64: run `cargo xtask taint`");
+    backend.select()?;
+
+    let mut keys = single_operations(scheme)?;
+    if batch::width(scheme) > 1 {
+        // On words, a batch is a loop over single operations.
+        let count = if backend == Backend::Emulated { batch::width(scheme) } else { 1 };
+        keys.extend(batch_operations(scheme, count)?);
+    }
+    let uses_field = ![Scheme::X25519, Scheme::HRSS].contains(&scheme);
+    ensure!(Backend::last_run() == uses_field.then_some(backend), "another back end ran");
+
+    for key in &keys {
+        planted_branch(key);
+        planted_address(key);
+    }
+    println!("{}", 2 * keys.len());
+    Ok(())
+}
+
+fn single_operations(scheme: Scheme) -> Result<Vec<Vec<u8>>, Error> {
+    let mut keys = Vec::new();
+    let key = SecretKey::from_seed(scheme.with_side(Side::B), &secret_seed()?)?;
+    let mut stored = key.as_bytes().to_vec();
+    conceal(stored.as_mut_slice());
+    RawSecret::from_bytes(scheme.with_side(Side::B), &stored)?;
+
+    // The KEM covers both sides' actions. Where they are alike and costly, one agreement does.
+    if scheme.kind() == Kind::Commuting {
+        keys.push(key.agree(key.public_key(), b"taint")?);
+    }
+    if scheme.kind() != Kind::Commuting || scheme == Scheme::X25519 {
+        let (mut ciphertext, sent) = key.public_key().encap(&mut Concealed)?;
+        keys.extend([sent, key.decap(&ciphertext)?]);
+        if scheme.kind() == Kind::Kem {
+            ciphertext[0] ^= 1;
+            keys.push(key.decap(&ciphertext)?);
+        }
+    }
+    Ok(keys.iter().map(|key| key.as_bytes().to_vec()).collect())
+}
+
+fn batch_operations(scheme: Scheme, count: usize) -> Result<Vec<Vec<u8>>, Error> {
+    let party = |side| {
+        let secrets = all(batch::random(scheme.with_side(side), count, &mut Concealed))?;
+        let publics = all(batch::public_key(&Vec::from_iter(&secrets)))?;
+        Ok::<_, Error>((secrets, publics))
+    };
+    let (secrets, publics) = party(Side::B)?;
+    let keys = if scheme.kind() == Kind::Kem {
+        let sent = all(batch::encap(&Vec::from_iter(&publics), &mut Concealed))?;
+        let pairs = secrets.iter().zip(sent.iter().map(|(ciphertext, _)| ciphertext.as_slice()));
+        all(batch::decap(&Vec::from_iter(pairs), &mut Concealed))?
+    } else {
+        let (others, their_publics) = party(Side::A)?;
+        let pairs = secrets.iter().zip(&their_publics).chain(others.iter().zip(&publics));
+        all(batch::shared(&Vec::from_iter(pairs)))?
+    };
+    Ok(keys.iter().map(|key| key.to_vec()).collect())
+}
+
+fn all<T>(results: Vec<Result<T, Error>>) -> Result<Vec<T>, Error> {
+    results.into_iter().collect()
+}
+
+fn secret_seed() -> Result<[u8; 32], Error> {
+    let mut seed = [0; 32];
+    Concealed.try_fill_bytes(&mut seed).map_err(|_| Error::Random)?;
+    Ok(seed)
+}
+
+#[inline(never)]
+fn planted_branch(key: &[u8]) {
+    if key[0] & 1 == 1 {
+        black_box(());
+    }
+}
+
+#[inline(never)]
+fn planted_address(key: &[u8]) {
+    black_box(black_box(&[0u8; 256])[usize::from(key[0])]);
+}
+
+/// The system's random bytes, marked as secret.
+struct Concealed;
+
+impl TryRng for Concealed {
+    type Error = getrandom::Error;
+
+    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Self::Error> {
+        SysRng.try_fill_bytes(bytes).map(|()| conceal(bytes))
+    }
+}
+
+impl TryCryptoRng for Concealed {}

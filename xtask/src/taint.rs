@@ -1,0 +1,86 @@
+//! The secret-taint run: `crates/taint`, built for release, under valgrind's memcheck.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+
+use crate::tool;
+
+/// Check under valgrind that no branch or address depends on a secret
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Run only the schemes whose names contain one of these
+    schemes: Vec<String>,
+
+    /// Leave out the sizes that are slow on a back end, as CI does
+    #[arg(long)]
+    quick: bool,
+}
+
+/// The back ends that valgrind can run, and the parts of the names that `--quick` leaves out.
+const BACKENDS: [(&str, &[&str]); 3] = [
+    ("emulated", &["sidh", "p503", "p610", "p751", "boringssl", "ctidh512", "1024", "2048"]),
+    ("adx", &["sidh-p503", "sidh-p610", "2048", "x25519-ctidh1024"]),
+    ("portable", &["x25519-ctidh1024", "x25519-ctidh2048"]),
+];
+
+pub(crate) fn run(args: &Args) -> Result<ExitCode> {
+    let valgrind = tool::find("valgrind", "valgrind")?;
+    let harness = build()?;
+    let names = String::from_utf8(tool::output(&mut Command::new(&harness))?)?;
+    let is_wanted =
+        |name: &&str| args.schemes.is_empty() || args.schemes.iter().any(|s| name.contains(s));
+    let runs = BACKENDS.into_iter().flat_map(|(backend, slow)| {
+        let is_kept = move |name: &&str| !(args.quick && slow.iter().any(|s| name.contains(s)));
+        names.lines().filter(is_wanted).filter(is_kept).map(move |name| (backend, name))
+    });
+    let runs: Vec<_> = runs.collect();
+    ensure!(!runs.is_empty(), "no scheme has such a name");
+
+    let failed = runs.iter().par_bridge().filter(|(backend, scheme)| {
+        let start = Instant::now();
+        let verdict = watch(&valgrind, &harness, backend, scheme);
+        let run = format!("{backend:<9} {scheme:<20} {:>5.1} s", start.elapsed().as_secs_f64());
+        match &verdict {
+            Ok(planted) => println!("{run}  clean; all {planted} planted leaks caught"),
+            Err(error) => println!("{run}  FAILED: {error:#}"),
+        }
+        verdict.is_err()
+    });
+    let failures = failed.count();
+    println!("{} of {} runs are clean", runs.len() - failures, runs.len());
+    Ok(if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+
+fn build() -> Result<PathBuf> {
+    let target = Path::new(ROOT).join("target");
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(ROOT).args(["build", "--release", "--locked", "--package", "isokex-taint"]);
+    tool::output(cargo.arg("--target-dir").arg(&target))?;
+    Ok(target.join("release/isokex-taint"))
+}
+
+/// The number of planted leaks, if valgrind found every one of them and nothing else.
+fn watch(valgrind: &Path, harness: &Path, backend: &str, scheme: &str) -> Result<u32> {
+    let output = Command::new(valgrind)
+        .args(["--error-exitcode=1", "--default-suppressions=no", "--leak-check=no"])
+        .arg(format!("--suppressions={ROOT}/crates/taint/planted.supp"))
+        .arg(harness)
+        .args([backend, scheme])
+        .output()
+        .context("cannot start valgrind")?;
+    let log = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{}\n{log}", output.status);
+    let planted = String::from_utf8(output.stdout)?.trim().parse()?;
+    ensure!(
+        planted > 0
+            && log.contains(&format!("0 errors from 0 contexts (suppressed: {planted} from")),
+        "valgrind did not report exactly the {planted} planted leaks\n{log}"
+    );
+    Ok(planted)
+}
