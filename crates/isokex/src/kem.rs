@@ -177,3 +177,20 @@ macro_rules! scheme_type {
     };
 }
 pub(crate) use scheme_type;
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use getrandom::{SysRng, rand_core::UnwrapErr};
+
+    use super::*;
+
+    pub(crate) fn round_trip<K: Parameters>() {
+        let secret = DecapsulationKey::<K>::new(&[7; 32].into());
+        assert_eq!(secret.secret, SecretKey::from_seed(K::SCHEME, &[7; 32]).unwrap());
+        let public = EncapsulationKey::<K>::new(&secret.encapsulation_key().to_bytes()).unwrap();
+        let (ciphertext, sent) = public.encapsulate_with_rng(&mut UnwrapErr(SysRng));
+        assert_eq!(secret.try_decapsulate(&ciphertext), Ok(sent));
+        assert!(secret.try_decapsulate(&Default::default()).is_err());
+        assert!(EncapsulationKey::<K>::new(&Default::default()).is_err());
+    }
+}

@@ -34,6 +34,11 @@ macro_rules! schemes {
 
             $($(kem::scheme_type!($marker, $constant, $public_len);)?)*
         }
+
+        #[test]
+        fn every_kem_type_matches_its_scheme() {
+            $($(kem::tests::round_trip::<markers::$marker>();)?)*
+        }
     };
 }
 

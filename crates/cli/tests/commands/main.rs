@@ -1,6 +1,7 @@
 //! The commands, run as a user runs them.
 
 mod files;
+mod formats;
 mod keys;
 mod raw;
 mod reports;
