@@ -40,7 +40,7 @@ pub trait Degree: Copy {
     fn repeat<F: Field>(self, f: F, curve: &Curve<F::Elem>, p: &mut Point<F::Elem>, times: usize) {
         f.fused(
             #[inline(always)]
-            || {
+            |f| {
                 for _ in 0..times {
                     *p = self.multiply(f, curve, p);
                 }
@@ -59,13 +59,18 @@ pub trait Degree: Copy {
     ) {
         f.fused(
             #[inline(always)]
-            || {
+            |f| {
                 if const { F::WIDTH >= 4 } && points.len() >= 2 {
-                    let twice = self.map(isogeny, |e| [e.clone(), e.clone()]);
+                    let twice = self.map(
+                        isogeny,
+                        #[inline(always)]
+                        |e: &F::Elem| [e.clone(), e.clone()],
+                    );
                     let (pairs, rest) = points.as_chunks_mut();
                     for pair in pairs {
-                        *pair =
-                            self.image(Lockstep(f), &twice, &Point::join(pair.each_ref())).split();
+                        *pair = self
+                            .image(Lockstep(f), &twice, &Point::join([&pair[0], &pair[1]]))
+                            .split();
                     }
                     points = rest;
                 }
@@ -191,6 +196,11 @@ impl Degree for Four {
         p: &Point<F::Elem>,
     ) -> Point<F::Elem> {
         curve.double(f, &curve.double(f, p))
+    }
+
+    #[inline(always)]
+    fn repeat<F: Field>(self, f: F, curve: &Curve<F::Elem>, p: &mut Point<F::Elem>, times: usize) {
+        Two.repeat(f, curve, p, 2 * times);
     }
 
     #[inline(always)]

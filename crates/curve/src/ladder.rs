@@ -51,7 +51,7 @@ impl<E: Clone> Basis<E> {
             f,
             bits.map(|bit| (bit, ())),
             #[inline(always)]
-            |basis, ()| {
+            |f, basis, ()| {
                 let Self { p: other, q, difference: target } = basis;
                 let ([target_sum, target_diff], [q_sum, q_diff]) =
                     (&target.sum_diff(f), &q.sum_diff(f));
@@ -88,7 +88,7 @@ impl<E: Clone> Basis<E> {
             f,
             steps,
             #[inline(always)]
-            |Self { p: other, difference: target, .. }, entry| {
+            |f, Self { p: other, difference: target, .. }, entry| {
                 let [sum, diff] = &target.sum_diff(f);
                 *target = Point::from_crossed(
                     f,
@@ -112,11 +112,11 @@ impl<E: Clone> Basis<E> {
         &mut self,
         f: F,
         steps: impl Iterator<Item = (F::Mask, T)>,
-        step: impl Fn(&mut Self, T),
+        step: impl Fn(F::Fused, &mut Self, T),
     ) {
         f.fused(
             #[inline(always)]
-            || {
+            |f| {
                 let mut swapped = None;
                 for (bit, extra) in steps {
                     self.p.swap(
@@ -125,7 +125,7 @@ impl<E: Clone> Basis<E> {
                         &mut self.difference,
                     );
                     swapped = Some(bit);
-                    step(self, extra);
+                    step(f, self, extra);
                 }
                 if let Some(swapped) = swapped {
                     self.p.swap(f, swapped, &mut self.difference);

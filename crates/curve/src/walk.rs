@@ -58,10 +58,7 @@ impl<'a, F: Field, D: Degree> Walk<'a, F, D> {
         }
         self.descend();
         self.depth -= 1;
-        let isogeny = self.f.fused(
-            #[inline(always)]
-            || self.degree.isogeny(self.f, &mut self.curve, &self.points[self.depth]),
-        );
+        let isogeny = self.degree.isogeny(self.f, &mut self.curve, &self.points[self.depth]);
         self.degree.push(self.f, &isogeny, &mut self.points[..self.depth]);
         self.heights[..self.depth].iter_mut().for_each(|height| *height -= 1);
         Some(isogeny)

@@ -14,6 +14,8 @@ pub trait Field: Copy {
     type Elem: Clone;
     /// One secret bit for each operation. It never converts to `bool`.
     type Mask: Copy + BitXor<Output = Self::Mask>;
+    /// This field inside [`fused`](Self::fused).
+    type Fused: Field<Elem = Self::Elem, Mask = Self::Mask>;
 
     /// How many products of one round are computed at once.
     const WIDTH: usize = 1;
@@ -45,12 +47,10 @@ pub trait Field: Copy {
         terms.map(|row| self.round(row))
     }
 
-    /// Runs `work`, compiled for this back end's instruction set so that its additions are inlined.
-    /// It changes speed only. Wrap loops in it, and mark the formulas inside `#[inline(always)]`.
-    #[inline(always)]
-    fn fused<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
-    }
+    /// Runs `work` as one function, compiled for this back end's instruction set, so that values stay
+    /// in registers from round to round. It changes speed only. Wrap hot loops in it, and mark the
+    /// closure and the formulas that it calls `#[inline(always)]`.
+    fn fused<R>(self, work: impl FnOnce(Self::Fused) -> R) -> R;
 
     /// `a * b`, as a round of its own.
     #[inline(always)]
@@ -156,22 +156,15 @@ impl Layout {
     }
 }
 
-/// A round for a back end that computes one product at a time, each straight into its place.
-#[inline(always)]
-pub(crate) fn one_by_one<E: Copy, const N: usize>(
-    terms: [Term<'_, E>; N],
-    mul: impl Fn(&E, &E) -> E,
-    square: impl Fn(&E) -> E,
-) -> [E; N] {
-    let mut products = core::mem::MaybeUninit::<[E; N]>::uninit();
-    for (n, term) in terms.into_iter().enumerate() {
-        let product = match term {
-            Term::Mul(a, b) => mul(a, b),
-            Term::Square(a) => square(a),
-        };
-        // SAFETY: `n` is below `N`.
-        unsafe { products.as_mut_ptr().cast::<E>().add(n).write(product) };
-    }
-    // SAFETY: the loop wrote all `N` items.
-    unsafe { products.assume_init() }
+/// The items of [`Field`] for an implementation that gains nothing from fusing.
+#[macro_export]
+macro_rules! unfused {
+    () => {
+        type Fused = Self;
+
+        #[inline(always)]
+        fn fused<R>(self, work: impl FnOnce(Self) -> R) -> R {
+            work(self)
+        }
+    };
 }

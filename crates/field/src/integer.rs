@@ -1,6 +1,4 @@
-//! Plain integers in 64-bit words: bytes, carry chains and inversion.
-
-use crypto_bigint::Uint;
+//! Plain integers in 64-bit words: bytes, carry chains and masks.
 
 use crate::{Array, Modulus};
 
@@ -9,14 +7,18 @@ pub fn is_reduced_vartime<M: Modulus>(bytes: &[u8]) -> bool {
     bytes.chunks(M::BYTES).all(|value| sub(&from_bytes::<M>(value), prime::<M>()).1)
 }
 
-/// The inverse of `a` modulo p, or zero for zero, by Bernstein and Yang's constant-time divsteps.
-pub fn invert<M: Modulus, const LIMBS: usize>(a: &M::Words) -> M::Words {
-    let p = const { M::P.resize::<LIMBS>().to_odd().expect_copied("a prime above 2 is odd") };
-    let mut buffer = [0; 256];
-    let bytes = &mut buffer[..Uint::<LIMBS>::BYTES];
-    to_bytes::<M>(a, bytes);
-    let inverse = Uint::from_le_slice(bytes).invert_odd_mod(&p).unwrap_or(Uint::ZERO);
-    from_bytes::<M>(&inverse.to_le_bytes())
+/// Rewrites an integer from digits of one width into digits of another, as far as they reach.
+#[inline(always)]
+pub(crate) fn regroup(from: &[u64], from_width: u32, to: &mut [u64], to_width: u32) {
+    let (mut pending, mut bits, mut from) = (0u128, 0, from.iter());
+    for digit in to {
+        while bits < to_width {
+            pending |= u128::from(from.next().copied().unwrap_or(0)) << bits;
+            bits += from_width;
+        }
+        *digit = pending as u64 & u64::MAX >> (64 - to_width);
+        (pending, bits) = (pending >> to_width, bits - to_width);
+    }
 }
 
 #[inline(always)]
@@ -90,20 +92,32 @@ pub(crate) fn sub_wrapping<W: Array<u64>>(a: &W, b: &[u64], wrap: &[u64]) -> W {
     add(&difference, correction.as_ref()).0
 }
 
-/// All ones if the low bit of `bit` is set, else zero, in a way that the compiler cannot see
-/// through. Without the barrier it turns masked code back into branches.
+/// All ones if every word is zero, else zero.
+#[inline(always)]
+pub(crate) fn zero_mask(words: &[u64]) -> u64 {
+    let any = words.iter().fold(0, |any, word| any | word);
+    spread((!any & any.wrapping_sub(1)) >> 63)
+}
+
+/// All ones if the low bit of `bit` is set, else zero. Without the barrier the compiler turns masked
+/// code back into branches.
 #[inline(always)]
 pub(crate) fn spread(bit: u64) -> u64 {
-    let mask = (bit & 1).wrapping_neg();
+    opaque((bit & 1).wrapping_neg())
+}
+
+/// `value`, in a way that the compiler cannot see through.
+#[inline(always)]
+pub(crate) fn opaque(value: u64) -> u64 {
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     {
-        let mut mask = mask;
+        let mut value = value;
         // SAFETY: the block is empty.
         unsafe {
-            core::arch::asm!("/* {} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags));
+            core::arch::asm!("/* {} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags));
         }
-        mask
+        value
     }
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-    core::hint::black_box(mask)
+    core::hint::black_box(value)
 }

@@ -11,11 +11,13 @@ pub mod taint;
 
 mod backend;
 mod dispatch;
+mod divsteps;
 mod field;
 mod integer;
 mod lanes;
 mod lockstep;
 mod modulus;
+mod place;
 mod words;
 
 pub use backend::{Backend, BackendError};
@@ -24,10 +26,3 @@ pub use field::{Codec, Field, Layout, Term};
 pub use integer::is_reduced_vartime;
 pub use lockstep::Lockstep;
 pub use modulus::{Array, Form, Modulus, Natural};
-
-/// What [`modulus!`] expands to.
-#[doc(hidden)]
-pub mod macro_support {
-    pub use crate::integer::invert;
-    pub use crypto_bigint::nlimbs;
-}

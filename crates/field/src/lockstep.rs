@@ -11,6 +11,7 @@ pub struct Lockstep<F, const K: usize>(pub F);
 impl<F: Field, const K: usize> Field for Lockstep<F, K> {
     type Elem = [F::Elem; K];
     type Mask = F::Mask;
+    type Fused = Lockstep<F::Fused, K>;
 
     const WIDTH: usize = F::WIDTH.div_ceil(K);
 
@@ -38,10 +39,16 @@ impl<F: Field, const K: usize> Field for Lockstep<F, K> {
 
     #[inline(always)]
     fn round<const N: usize>(self, terms: [Term<'_, Self::Elem>; N]) -> [Self::Elem; N] {
-        self.0.grid(from_fn(|n| match terms[n] {
-            Term::Mul(a, b) => from_fn(|k| Term::Mul(&a[k], &b[k])),
-            Term::Square(a) => from_fn(|k| Term::Square(&a[k])),
-        }))
+        let mut grid = [[Term::Square(&terms[0].factors()[0][0]); K]; N];
+        for n in 0..N {
+            for k in 0..K {
+                grid[n][k] = match terms[n] {
+                    Term::Mul(a, b) => Term::Mul(&a[k], &b[k]),
+                    Term::Square(a) => Term::Square(&a[k]),
+                };
+            }
+        }
+        self.0.grid(grid)
     }
 
     fn invert(self, a: &Self::Elem) -> Self::Elem {
@@ -56,7 +63,10 @@ impl<F: Field, const K: usize> Field for Lockstep<F, K> {
     }
 
     #[inline(always)]
-    fn fused<R>(self, work: impl FnOnce() -> R) -> R {
-        self.0.fused(work)
+    fn fused<R>(self, work: impl FnOnce(Self::Fused) -> R) -> R {
+        self.0.fused(
+            #[inline(always)]
+            |f| work(Lockstep(f)),
+        )
     }
 }

@@ -22,9 +22,6 @@ pub trait Modulus: Copy + 'static {
     type Limbs<T: Copy>: Array<T>;
     /// One `T` for every four limbs.
     type Quads<T: Copy>: Array<T>;
-
-    /// The inverse of an integer below p, or zero for zero.
-    fn invert(a: &Self::Words) -> Self::Words;
 }
 
 /// Declares a unit type that implements [`Modulus`], from a constant [`Natural`].
@@ -46,11 +43,6 @@ macro_rules! modulus {
                 type Words = [u64; BITS.div_ceil(64) as usize];
                 type Limbs<T: Copy> = [T; LIMBS];
                 type Quads<T: Copy> = [T; LIMBS.div_ceil(4)];
-
-                fn invert(a: &Self::Words) -> Self::Words {
-                    use $crate::macro_support::{invert, nlimbs};
-                    invert::<Self, { nlimbs(BITS.next_multiple_of(64)) }>(a)
-                }
             }
         };
     };

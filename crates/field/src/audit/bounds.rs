@@ -51,6 +51,7 @@ impl Bounds {
 impl Field for Bounds {
     type Elem = Weight;
     type Mask = u8;
+    crate::unfused!();
 
     fn constant(self, _value: u32) -> Weight {
         REDUCED

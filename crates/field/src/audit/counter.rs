@@ -82,6 +82,7 @@ impl<const LAYOUT: usize> Counter<'_, LAYOUT> {
 impl<const LAYOUT: usize> Field for Counter<'_, LAYOUT> {
     type Elem = ();
     type Mask = u8;
+    crate::unfused!();
 
     const WIDTH: usize = if LAYOUT == Layout::Packed as usize { 4 } else { 1 };
 

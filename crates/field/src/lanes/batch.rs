@@ -3,9 +3,10 @@
 use core::marker::PhantomData;
 
 use super::convert::{self, Parts};
-use super::montgomery::{Limbs, Wide, carried, lift, montgomery, multiply};
+use super::montgomery::{Limbs, lift, montgomery, multiplicand, multiply};
 use super::{Lanes, Vector};
 use crate::integer::spread;
+use crate::place::{Filled, OneByOne, Place, build};
 use crate::{Array, Backend, Codec, Field, Layout, MAX_LANES, Modulus, Term};
 
 #[derive(Clone, Copy)]
@@ -14,44 +15,9 @@ pub(crate) struct Batch<M, S>(S, PhantomData<M>);
 /// The real parts, then the imaginary parts.
 type Elem<M> = [Limbs<M>; 2];
 
-const KEEP: Vector = Vector::ZERO;
-const NEGATE: Vector = Vector([u64::MAX; 8]);
-
 impl<M: Modulus, S: Lanes> Batch<M, S> {
     pub(crate) fn new(lanes: S) -> Self {
         Self(lanes, PhantomData)
-    }
-
-    /// Gauss's three products: with k = (a + b) c, (a + bi)(c + di) = k - b (c + d) + (k + a (d - c)) i.
-    fn product(self, [a, b]: &Elem<M>, [c, d]: &Elem<M>) -> Elem<M> {
-        let s = self.0;
-        s.kernel(
-            #[inline(always)]
-            || {
-                let x = lift::<M>(s, &s.add_all(a, b), 2, KEEP);
-                let k: Wide<M> = multiply::<M>(s, &x, &carried(s, &lift::<M>(s, c, 1, KEEP)));
-                let y = carried(s, &lift::<M>(s, &s.add_all(c, d), 2, KEEP));
-                let real = montgomery::<M, 1>(s, Some(&k), [&lift::<M>(s, b, 1, NEGATE)], [&y]);
-                let y = carried(s, &lift::<M>(s, &s.sub_all(d, c), 2, KEEP));
-                [real, montgomery::<M, 1>(s, Some(&k), [&lift::<M>(s, a, 1, KEEP)], [&y])]
-            },
-        )
-    }
-
-    /// (a + bi)^2 = (a - b)(a + b) + 2ab i.
-    fn squared(self, [a, b]: &Elem<M>) -> Elem<M> {
-        let s = self.0;
-        s.kernel(
-            #[inline(always)]
-            || {
-                let y = carried(s, &lift::<M>(s, &s.add_all(a, b), 2, KEEP));
-                let x = lift::<M>(s, &s.sub_all(a, b), 2, KEEP);
-                let real = montgomery::<M, 1>(s, None, [&x], [&y]);
-                let y = carried(s, &lift::<M>(s, b, 1, KEEP));
-                let x = lift::<M>(s, &s.add_all(a, a), 2, KEEP);
-                [real, montgomery::<M, 1>(s, None, [&x], [&y])]
-            },
-        )
     }
 
     fn from_lanes(parts_of_lane: impl Fn(usize) -> Parts<M>) -> Elem<M> {
@@ -77,9 +43,60 @@ impl<M: Modulus, S: Lanes> Batch<M, S> {
     }
 }
 
+impl<M: Modulus, S: Lanes> OneByOne for Batch<M, S> {
+    /// Gauss's three products: with k = (a + b) c, (a + bi)(c + di) = k - b (c + d) + (k + a (d - c)) i.
+    #[inline(always)]
+    fn product<'a>(
+        self,
+        place: Place<'a, Elem<M>>,
+        [a, b]: &Elem<M>,
+        [c, d]: &Elem<M>,
+    ) -> Filled<'a> {
+        let s = self.0;
+        kernel!(s, {
+            let y = multiplicand::<M>(s, 1, inlined!(|i| c[i]));
+            let k = multiply::<M>(s, inlined!(|i| lift::<M>(s, s.add(a[i], b[i]), i, 2)), &y);
+            let y = multiplicand::<M>(s, 2, inlined!(|i| s.add(c[i], d[i])));
+            let minus_b = inlined!(|i| [lift::<M>(s, s.sub(Vector::ZERO, b[i]), i, 1)]);
+            let real = montgomery::<M, 1>(s, Some(&k), minus_b, [&y]);
+            let y = multiplicand::<M>(s, 2, inlined!(|i| s.sub(d[i], c[i])));
+            place.put([
+                real,
+                montgomery::<M, 1>(s, Some(&k), inlined!(|i| [lift::<M>(s, a[i], i, 1)]), [&y]),
+            ])
+        })
+    }
+
+    /// (a + bi)^2 = (a - b)(a + b) + 2ab i.
+    #[inline(always)]
+    fn squared<'a>(self, place: Place<'a, Elem<M>>, [a, b]: &Elem<M>) -> Filled<'a> {
+        let s = self.0;
+        kernel!(s, {
+            let y = multiplicand::<M>(s, 2, inlined!(|i| s.add(a[i], b[i])));
+            let real = montgomery::<M, 1>(
+                s,
+                None,
+                inlined!(|i| [lift::<M>(s, s.sub(a[i], b[i]), i, 2)]),
+                [&y],
+            );
+            let y = multiplicand::<M>(s, 1, inlined!(|i| b[i]));
+            place.put([
+                real,
+                montgomery::<M, 1>(
+                    s,
+                    None,
+                    inlined!(|i| [lift::<M>(s, s.add(a[i], a[i]), i, 2)]),
+                    [&y],
+                ),
+            ])
+        })
+    }
+}
+
 impl<M: Modulus, S: Lanes> Field for Batch<M, S> {
     type Elem = Elem<M>;
     type Mask = Vector;
+    crate::unfused!();
 
     fn constant(self, value: u32) -> Elem<M> {
         let parts = convert::constant::<M>(value);
@@ -88,38 +105,31 @@ impl<M: Modulus, S: Lanes> Field for Batch<M, S> {
 
     fn add(self, a: &Elem<M>, b: &Elem<M>) -> Elem<M> {
         let s = self.0;
-        s.kernel(
-            #[inline(always)]
-            || [s.add_all(&a[0], &b[0]), s.add_all(&a[1], &b[1])],
-        )
+        kernel!(s, [s.add_all(&a[0], &b[0]), s.add_all(&a[1], &b[1])])
     }
 
     fn sub(self, a: &Elem<M>, b: &Elem<M>) -> Elem<M> {
         let s = self.0;
-        s.kernel(
-            #[inline(always)]
-            || [s.sub_all(&a[0], &b[0]), s.sub_all(&a[1], &b[1])],
-        )
+        kernel!(s, [s.sub_all(&a[0], &b[0]), s.sub_all(&a[1], &b[1])])
     }
 
     #[inline(always)]
     fn round<const N: usize>(self, terms: [Term<'_, Elem<M>>; N]) -> [Elem<M>; N] {
-        crate::field::one_by_one(terms, |a, b| self.product(a, b), |a| self.squared(a))
+        build(|place| self.fill_round(place, &terms))
     }
 
     fn invert(self, a: &Elem<M>) -> Elem<M> {
-        Self::from_lanes(|lane| convert::invert::<M>(&Self::lane(a, lane)))
+        let inverses: [_; MAX_LANES] =
+            convert::invert::<M, _>(&core::array::from_fn(|lane| Self::lane(a, lane)));
+        Self::from_lanes(|lane| inverses[lane])
     }
 
     fn swap(self, mask: Vector, a: &mut Elem<M>, b: &mut Elem<M>) {
         let s = self.0;
-        s.kernel(
-            #[inline(always)]
-            || {
-                s.swap_all(mask, &mut a[0], &mut b[0]);
-                s.swap_all(mask, &mut a[1], &mut b[1]);
-            },
-        );
+        kernel!(s, {
+            s.swap_all(mask, &mut a[0], &mut b[0]);
+            s.swap_all(mask, &mut a[1], &mut b[1]);
+        });
     }
 }
 
@@ -141,15 +151,12 @@ impl<M: Modulus, S: Lanes> Codec for Batch<M, S> {
 
     fn load(self, digits: &[u64]) -> Elem<M> {
         let s = self.0;
-        s.kernel(
-            #[inline(always)]
-            || {
-                let mut elem = [Limbs::<M>::splat(Vector::ZERO); 2];
-                for (i, &digit) in digits[..2 * M::LIMBS.len].iter().enumerate() {
-                    elem[i % 2][i / 2] = s.splat(digit);
-                }
-                elem
-            },
-        )
+        kernel!(s, {
+            let mut elem = [Limbs::<M>::splat(Vector::ZERO); 2];
+            for (i, &digit) in digits[..2 * M::LIMBS.len].iter().enumerate() {
+                elem[i % 2][i / 2] = s.splat(digit);
+            }
+            elem
+        })
     }
 }

@@ -2,7 +2,8 @@
 //! vectors and use the portable words.
 
 use super::{LIMB_BITS, LIMB_MASK, max_weight};
-use crate::words::{Portable, Scalar};
+use crate::Term::Mul;
+use crate::words::{Mask, Portable, Scalar};
 use crate::{Array, Field, Modulus, integer};
 
 /// The limbs of the real and the imaginary part of one Fp2 element.
@@ -22,35 +23,55 @@ pub(super) fn encode<M: Modulus>(a: &Parts<M>, bytes: &mut [u8]) {
     integer::encode::<M, 2>(&a.map(|part| export::<M>(&part)), bytes);
 }
 
-pub(super) fn invert<M: Modulus>(a: &Parts<M>) -> Parts<M> {
-    let words = Scalar::<M, _, 2>::new(Portable);
-    let inverse = words.invert(&a.map(|part| words.import(&export::<M>(&part), M::WORDS)));
-    inverse.map(|part| import::<M>(&words.export(&part, M::WORDS)))
+/// The inverse of each element, or zero for zero. They share one inversion, by Montgomery's trick.
+pub(super) fn invert<M: Modulus, const N: usize>(elems: &[Parts<M>; N]) -> [Parts<M>; N] {
+    let f = Scalar::<M, _, 2>::new(Portable);
+    let mut elems = elems.map(|a| a.map(|part| f.import(&export::<M>(&part), M::WORDS)));
+    let zeros = elems
+        .map(|[re, im]| Mask(integer::zero_mask(re.as_ref()) & integer::zero_mask(im.as_ref())));
+    let [zero, one] = [0, 1].map(|value| f.constant(value));
+    let (mut products_before, mut product) = ([one; N], one);
+    for i in 0..N {
+        f.swap(zeros[i], &mut elems[i], &mut one.clone());
+        (products_before[i], product) = (product, f.mul(&product, &elems[i]));
+    }
+    let mut inverse = f.invert(&product);
+    for i in (0..N).rev() {
+        [elems[i], inverse] =
+            f.round([Mul(&inverse, &products_before[i]), Mul(&inverse, &elems[i])]);
+        f.swap(zeros[i], &mut elems[i], &mut zero.clone());
+    }
+    elems.map(|a| a.map(|part| import::<M>(&f.export(&part, M::WORDS))))
 }
 
 fn import<M: Modulus>(value: &M::Words) -> M::Limbs<u64> {
-    let words = Scalar::<M, _, 1>::new(Portable).import(value, M::LIMBS);
-    let word = |i: usize| u128::from(words.as_ref().get(i).copied().unwrap_or(0));
-    let mut limbs = M::Limbs::splat(0);
-    for (i, limb) in limbs.as_mut().iter_mut().enumerate() {
-        let bit = i * LIMB_BITS as usize;
-        *limb = ((word(bit / 64) | word(bit / 64 + 1) << 64) >> (bit % 64)) as u64 & LIMB_MASK;
-    }
-    limbs
+    limbs_of::<M>(&Scalar::<M, _, 1>::new(Portable).import(value, M::LIMBS))
 }
 
 fn export<M: Modulus>(limbs: &M::Limbs<u64>) -> M::Words {
     const { assert!(4 * max_weight::<M>(2) <= M::WORDS.room, "a positive value fits the words") };
     let offset = &const { M::LIMBS.multiple(2 * max_weight::<M>(2)) };
-    let (mut words, mut limb) = (M::Words::splat(0), 0i64);
-    for i in 0..M::LIMBS.len {
-        limb = (limb >> LIMB_BITS).wrapping_add(limbs[i].wrapping_add(offset[i]) as i64);
-        let bit = i * LIMB_BITS as usize;
-        let placed = u128::from(limb as u64 & LIMB_MASK) << (bit % 64);
-        let halves = [placed as u64, (placed >> 64) as u64];
-        for (word, half) in words.as_mut().iter_mut().skip(bit / 64).zip(halves) {
-            *word |= half;
-        }
+    Scalar::<M, _, 1>::new(Portable).export(&words_of::<M>(&carried::<M>(limbs, offset)), M::LIMBS)
+}
+
+pub(super) fn limbs_of<M: Modulus>(words: &M::Words) -> M::Limbs<u64> {
+    let mut limbs = M::Limbs::splat(0);
+    integer::regroup(words.as_ref(), 64, limbs.as_mut(), LIMB_BITS);
+    limbs
+}
+
+pub(super) fn words_of<M: Modulus>(carried: &M::Limbs<u64>) -> M::Words {
+    let mut words = M::Words::splat(0);
+    integer::regroup(carried.as_ref(), LIMB_BITS, words.as_mut(), 64);
+    words
+}
+
+/// The sum of signed `limbs` and `offset`, which must be positive, in limbs below 2^52.
+pub(super) fn carried<M: Modulus>(limbs: &M::Limbs<u64>, offset: &[u64]) -> M::Limbs<u64> {
+    let (mut carried, mut sum) = (*limbs, 0i64);
+    for (limb, offset) in carried.as_mut().iter_mut().zip(offset) {
+        sum = (sum >> LIMB_BITS).wrapping_add(limb.wrapping_add(*offset) as i64);
+        *limb = sum as u64 & LIMB_MASK;
     }
-    Scalar::<M, _, 1>::new(Portable).export(&words, M::LIMBS)
+    carried
 }

@@ -10,38 +10,43 @@ pub(crate) struct Emulated;
 
 impl Lanes for Emulated {
     const BACKEND: Backend = Backend::Emulated;
+    type Inside = Self;
 
     #[inline(never)]
     fn kernel<R>(self, work: impl FnOnce() -> R) -> R {
         work()
     }
 
-    #[inline(never)]
-    fn inline<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
+    fn inside(self) -> Self {
+        self
     }
 
-    #[inline]
+    #[inline(never)]
     fn splat(self, value: u64) -> Vector {
         Vector([value; 8])
     }
 
+    #[inline(never)]
     fn add(self, a: Vector, b: Vector) -> Vector {
         Vector(from_fn(|i| a.0[i].wrapping_add(b.0[i])))
     }
 
+    #[inline(never)]
     fn sub(self, a: Vector, b: Vector) -> Vector {
         Vector(from_fn(|i| a.0[i].wrapping_sub(b.0[i])))
     }
 
+    #[inline(never)]
     fn and(self, a: Vector, b: Vector) -> Vector {
         Vector(from_fn(|i| a.0[i] & b.0[i]))
     }
 
+    #[inline(never)]
     fn xor(self, a: Vector, b: Vector) -> Vector {
         a ^ b
     }
 
+    #[inline(never)]
     fn carry(self, a: Vector) -> Vector {
         Vector(a.0.map(|lane| (lane as i64 >> LIMB_BITS) as u64))
     }
@@ -60,5 +65,10 @@ impl Lanes for Emulated {
     #[inline(never)]
     fn shuffle(self, a: Vector, b: Vector, picks: [u64; 8]) -> Vector {
         Vector(picks.map(|pick| [&a, &b][pick as usize / 8].0[pick as usize % 8]))
+    }
+
+    #[inline(never)]
+    fn negate_lanes(self, a: Vector, lanes: u8) -> Vector {
+        Vector(from_fn(|i| if lanes >> i & 1 == 1 { a.0[i].wrapping_neg() } else { a.0[i] }))
     }
 }

@@ -1,14 +1,14 @@
 //! Lanes as AVX-512 registers.
 
 use core::arch::x86_64::*;
-use core::mem::transmute;
+use core::mem::{MaybeUninit, transmute};
 
 use super::{LIMB_BITS, Lanes, Vector};
 use crate::Backend;
 
 /// Proof that the CPU and the operating system support AVX-512 F and IFMA.
 #[derive(Clone, Copy)]
-pub(crate) struct Ifma(());
+pub(crate) struct Ifma<const INSIDE: bool = false>(());
 
 impl Ifma {
     pub(crate) fn detect() -> Option<Self> {
@@ -28,35 +28,38 @@ macro_rules! instructions {
     )*};
 }
 
-impl Ifma {
-    instructions! {
-        permute(a, picks, b) = _mm512_permutex2var_epi64;
-    }
-}
-
-impl Lanes for Ifma {
-    const BACKEND: Backend = Backend::Ifma;
-
-    #[inline(always)]
-    fn kernel<R>(self, work: impl FnOnce() -> R) -> R {
+impl<const INSIDE: bool> Ifma<INSIDE> {
+    // rustc 1.95 ignores this attribute on the function that has the target features.
+    #[inline(never)]
+    fn call<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx512f,avx512ifma")]
-        #[inline(never)]
         fn ifma_kernel<R>(work: impl FnOnce() -> R) -> R {
+            // An aligned local aligns the frame. Otherwise every spilled vector straddles two cache lines.
+            core::hint::black_box(&mut MaybeUninit::<Vector>::uninit());
             work()
         }
         // SAFETY: `self` proves that the CPU has these features.
         unsafe { ifma_kernel(work) }
     }
 
+    instructions! {
+        permute(picks, a) = _mm512_permutexvar_epi64;
+        permute_two(a, picks, b) = _mm512_permutex2var_epi64;
+    }
+}
+
+impl<const INSIDE: bool> Lanes for Ifma<INSIDE> {
+    const BACKEND: Backend = Backend::Ifma;
+    type Inside = Ifma<true>;
+
     #[inline(always)]
-    fn inline<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512ifma")]
-        #[inline]
-        fn ifma_inline<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: `self` proves that the CPU has these features.
-        unsafe { ifma_inline(work) }
+    fn kernel<R>(self, work: impl FnOnce() -> R) -> R {
+        if const { INSIDE } { work() } else { self.call(work) }
+    }
+
+    #[inline(always)]
+    fn inside(self) -> Ifma<true> {
+        Ifma(())
     }
 
     #[inline(always)]
@@ -77,6 +80,20 @@ impl Lanes for Ifma {
 
     #[inline(always)]
     fn shuffle(self, a: Vector, b: Vector, picks: [u64; 8]) -> Vector {
-        self.permute(a, Vector(picks), b)
+        self.permute_two(a, Vector(picks), b)
+    }
+
+    #[inline(always)]
+    fn pick(self, a: Vector, picks: [u64; 8]) -> Vector {
+        self.permute(Vector(picks), a)
+    }
+
+    #[inline(always)]
+    fn negate_lanes(self, a: Vector, lanes: u8) -> Vector {
+        // SAFETY: `self` proves that the instruction exists, and both types are 64 plain bytes.
+        unsafe {
+            let a = transmute::<Vector, __m512i>(a);
+            transmute::<__m512i, Vector>(_mm512_mask_sub_epi64(a, lanes, _mm512_setzero_si512(), a))
+        }
     }
 }

@@ -4,8 +4,28 @@
 //! carry. A value of weight w lies in (-2wp, 2wp). A product first adds a multiple of p that makes
 //! its factors positive, carries, and gives a result of weight 1.
 //!
-//! Code that touches a vector must be inlined into [`Lanes::kernel`] or [`Lanes::inline`], or each
+//! Code that touches a vector must be inlined into [`Lanes::kernel`], or each
 //! instruction becomes a call. So it is `#[inline(always)]`, and uses loops, not iterator closures.
+
+/// A closure that is always inlined.
+macro_rules! inlined {
+    ($closure:expr) => {
+        core::convert::identity(
+            #[inline(always)]
+            $closure,
+        )
+    };
+}
+
+/// Evaluates `$body` in a [`Lanes::kernel`].
+macro_rules! kernel {
+    ($lanes:expr, $body:expr) => {
+        $lanes.kernel(
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}
 
 mod batch;
 mod convert;
@@ -62,11 +82,12 @@ impl BitXor for Vector {
 /// The vector instructions that the kernels use. A value proves that the CPU can run them.
 pub(crate) trait Lanes: Copy {
     const BACKEND: Backend;
+    type Inside: Lanes;
 
     /// Runs `work` as a function of its own, compiled for these instructions.
     fn kernel<R>(self, work: impl FnOnce() -> R) -> R;
-    /// Like `kernel`, but merges into a caller that is compiled for these instructions too.
-    fn inline<R>(self, work: impl FnOnce() -> R) -> R;
+    /// These lanes for code that is already inside a kernel, where a further one is inlined.
+    fn inside(self) -> Self::Inside;
 
     fn splat(self, value: u64) -> Vector;
     fn add(self, a: Vector, b: Vector) -> Vector;
@@ -81,6 +102,14 @@ pub(crate) trait Lanes: Copy {
     fn mul_high(self, sum: Vector, a: Vector, b: Vector) -> Vector;
     /// Picks lanes by public constants: 0 to 7 from `a`, 8 to 15 from `b`.
     fn shuffle(self, a: Vector, b: Vector, picks: [u64; 8]) -> Vector;
+    /// Negates the lanes whose bit is set in the public `lanes`.
+    fn negate_lanes(self, a: Vector, lanes: u8) -> Vector;
+
+    /// Rearranges the lanes of `a` by public constants.
+    #[inline(always)]
+    fn pick(self, a: Vector, picks: [u64; 8]) -> Vector {
+        self.shuffle(a, a, picks)
+    }
 
     #[inline(always)]
     fn add_all<A: Array<Vector>>(self, a: &A, b: &A) -> A {

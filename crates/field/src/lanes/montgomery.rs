@@ -4,6 +4,7 @@
 //! times the multiplicand, and the window moves down by one limb.
 
 use super::{Lanes, Vector, max_weight};
+use crate::integer::opaque;
 use crate::{Array, Modulus};
 
 /// Eight values: vector `i` holds limb `i` of each.
@@ -12,65 +13,64 @@ pub(super) type Limbs<M> = <M as Modulus>::Limbs<Vector>;
 /// A double-length value, low half first.
 pub(super) type Wide<M> = [Limbs<M>; 2];
 
-/// Makes coordinates of Fp2 factors positive, by adding a multiple of p. Each lane of `x` may be a
-/// sum of up to `terms` coordinates. Lanes that are all ones in `negate` change sign first.
+/// Makes limb `i` of a sum of up to `terms` coordinates of Fp2 factors that of a positive value, by
+/// adding a multiple of p.
 #[inline(always)]
-pub(super) fn lift<M: Modulus>(
+pub(super) fn lift<M: Modulus>(s: impl Lanes, limb: Vector, i: usize, terms: u64) -> Vector {
+    s.add(limb, s.splat(terms * const { &M::LIMBS.multiple(2 * max_weight::<M>(2)) }[i]))
+}
+
+/// The value whose limbs `limb` gives, lifted and carried, so that the low 52 bits of its limbs spell
+/// it. The bits above stay, as the multiplier ignores them.
+#[inline(always)]
+pub(super) fn multiplicand<M: Modulus>(
     s: impl Lanes,
-    x: &Limbs<M>,
     terms: u64,
-    negate: Vector,
+    limb: impl Fn(usize) -> Vector,
 ) -> Limbs<M> {
-    let offset = &const { M::LIMBS.multiple(2 * max_weight::<M>(2)) };
-    let mut lifted = *x;
-    for i in 0..M::LIMBS.len {
-        lifted[i] = s.add(s.xor(x[i], negate), s.sub(s.splat(terms * offset[i]), negate));
+    let mut y = Limbs::<M>::splat(Vector::ZERO);
+    y[0] = lift::<M>(s, limb(0), 0, terms);
+    for i in 1..M::LIMBS.len {
+        y[i] = s.add(lift::<M>(s, limb(i), i, terms), s.carry(y[i - 1]));
     }
-    lifted
+    y
 }
 
-/// Carries a positive value, so that the low 52 bits of its limbs spell it. The bits above stay, as
-/// the multiplier ignores them.
+/// `x y`, not reduced. `x` gives the limbs of a positive value.
 #[inline(always)]
-pub(super) fn carried<A: Array<Vector>>(s: impl Lanes, x: &A) -> A {
-    let mut x = *x;
-    for i in 1..A::LEN {
-        x[i] = s.add(x[i], s.carry(x[i - 1]));
-    }
-    x
-}
-
-/// `x y`, not reduced. `x` is positive and `y` is carried.
-#[inline(always)]
-pub(super) fn multiply<M: Modulus>(s: impl Lanes, x: &Limbs<M>, y: &Limbs<M>) -> Wide<M> {
+pub(super) fn multiply<M: Modulus>(
+    s: impl Lanes,
+    x: impl Fn(usize) -> Vector,
+    y: &Limbs<M>,
+) -> Wide<M> {
     let [mut low, mut window] = [Limbs::<M>::splat(Vector::ZERO); 2];
-    let mut carry = Vector::ZERO;
-    for i in 0..M::LIMBS.len {
-        let digit = s.add(x[i], carry);
-        carry = s.carry(digit);
+    let mut digit = Vector::ZERO;
+    for i in rolled(M::LIMBS.len) {
+        digit = s.add(x(i), s.carry(digit));
         low[i] = pass(s, &mut window, [digit], [y]);
     }
     [low, window]
 }
 
-/// `(addend + x0 y0 + x1 y1 + ...) / R`, plus less than p. Each `x` is positive and each `y` is
-/// carried. The limbs of the result are not carried.
+/// `(addend + x0 y0 + x1 y1 + ...) / R`, plus less than p. `x` gives the limbs of positive values. The
+/// limbs of the result are not carried.
 #[inline(always)]
 pub(super) fn montgomery<M: Modulus, const T: usize>(
     s: impl Lanes,
     addend: Option<&Wide<M>>,
-    x: [&Limbs<M>; T],
+    x: impl Fn(usize) -> [Vector; T],
     y: [&Limbs<M>; T],
 ) -> Limbs<M> {
     let mut window = match addend {
         Some([low, _]) => *low,
         None => Limbs::<M>::splat(Vector::ZERO),
     };
-    // Carrying the multipliers here, one limb a pass, hides that chain behind the products.
+    // Preparing the multipliers here, one limb a pass, hides that work behind the products.
     let mut digits = [Vector::ZERO; T];
-    for i in 0..M::LIMBS.len {
+    for i in rolled(M::LIMBS.len) {
+        let limbs = x(i);
         for t in 0..T {
-            digits[t] = s.add(x[t][i], s.carry(digits[t]));
+            digits[t] = s.add(limbs[t], s.carry(digits[t]));
         }
         let lowest = pass(s, &mut window, digits, y);
         clear::<M>(s, &mut window, lowest);
@@ -117,4 +117,11 @@ fn clear<M: Modulus>(s: impl Lanes, window: &mut Limbs<M>, lowest: Vector) {
         window[j - 1] = s.mul_low(window[j - 1], lowest, limb);
         window[j] = s.mul_high(window[j], lowest, limb);
     }
+}
+
+/// `0..len`, in a form that is not unrolled. Once it is, the compiler orders the products by column,
+/// into chains too long for the CPU to overlap.
+#[inline(always)]
+pub(super) fn rolled(len: usize) -> core::ops::Range<usize> {
+    0..(opaque(len as u64) as usize).clamp(1, len)
 }

@@ -6,7 +6,7 @@
 use core::marker::PhantomData;
 
 use super::convert::{self, Parts};
-use super::montgomery::{Limbs, carried, lift, montgomery};
+use super::montgomery::{Limbs, lift, montgomery, multiplicand};
 use super::{Lanes, Vector};
 use crate::integer::spread;
 use crate::words::Mask;
@@ -43,12 +43,12 @@ impl PackedKernel {
     }
 }
 
-const KEEP: Vector = Vector::ZERO;
 const REALS: [u64; 8] = [0, 0, 2, 2, 4, 4, 6, 6];
 const IMAGINARIES: [u64; 8] = [1, 1, 3, 3, 5, 5, 7, 7];
 const EXCHANGED: [u64; 8] = [1, 0, 3, 2, 5, 4, 7, 6];
 
 impl<M: Modulus, S: Lanes> Packed<M, S> {
+    #[inline(always)]
     pub(crate) fn new(lanes: S) -> Self {
         Self(lanes, PhantomData)
     }
@@ -81,61 +81,64 @@ impl<M: Modulus, S: Lanes> Packed<M, S> {
     /// (a + bi)(c + di) is (a, a) (c, d) + (-b, b) (d, c), lane by lane.
     #[inline(always)]
     fn four_products(self, x: [&Elem<M>; 4], y: [&Elem<M>; 4]) -> [Elem<M>; 4] {
-        const EVEN_LANES: Vector = Vector([!0, 0, !0, 0, !0, 0, !0, 0]);
         let s = self.0;
-        s.kernel(
-            #[inline(always)]
-            move || {
-                let y = carried(s, &lift::<M>(s, &self.gather(y), 1, KEEP));
-                let x = self.gather(x);
-                let reals = lift::<M>(s, &self.pick(&x, REALS), 1, KEEP);
-                let imaginaries = lift::<M>(s, &self.pick(&x, IMAGINARIES), 1, EVEN_LANES);
-                let exchanged = self.pick(&y, EXCHANGED);
-                self.scatter(&montgomery::<M, 2>(s, None, [&reals, &imaginaries], [&y, &exchanged]))
-            },
-        )
+        kernel!(s, {
+            let y = self.gather(y);
+            let y = multiplicand::<M>(s, 1, inlined!(|i| y[i]));
+            let mut exchanged = y;
+            for i in 0..M::LIMBS.len {
+                exchanged[i] = s.pick(y[i], EXCHANGED);
+            }
+            let x = self.gather(x);
+            let multipliers = inlined!(|i: usize| {
+                let imaginaries = s.negate_lanes(s.pick(x[i], IMAGINARIES), 0b0101_0101);
+                [lift::<M>(s, s.pick(x[i], REALS), i, 1), lift::<M>(s, imaginaries, i, 1)]
+            });
+            self.scatter(&montgomery::<M, 2>(s, None, multipliers, [&y, &exchanged]))
+        })
     }
 
-    /// (a + bi)^2 is (a - b, b) (a + b, 2a), lane by lane.
+    /// (a + bi)^2 is (a + b, 2a) (a - b, b), lane by lane.
     #[inline(always)]
     fn four_squares(self, x: [&Elem<M>; 4]) -> [Elem<M>; 4] {
         let s = self.0;
-        s.kernel(
-            #[inline(always)]
-            move || {
-                let x = self.gather(x);
-                let sums = s.add_all(&self.pick(&x, REALS), &self.pick(&x, EXCHANGED));
-                let differences = s.sub_all(&x, &self.pick(&x, [1, 8, 3, 8, 5, 8, 7, 8]));
-                let y = carried(s, &lift::<M>(s, &sums, 2, KEEP));
-                let x = lift::<M>(s, &differences, 2, KEEP);
-                self.scatter(&montgomery::<M, 1>(s, None, [&x], [&y]))
-            },
-        )
+        kernel!(s, {
+            let x = self.gather(x);
+            let differences = inlined!(
+                |i| s.sub(x[i], s.shuffle(x[i], Vector::ZERO, [1, 9, 3, 11, 5, 13, 7, 15]))
+            );
+            let y = multiplicand::<M>(s, 2, differences);
+            let sums = inlined!(|i| [lift::<M>(
+                s,
+                s.add(s.pick(x[i], REALS), s.pick(x[i], EXCHANGED)),
+                i,
+                2
+            )]);
+            self.scatter(&montgomery::<M, 1>(s, None, sums, [&y]))
+        })
     }
 
     /// The four lanes of (a + bi)(c + di) hold ac, bd, ad and -bc. Subtracting neighbours, each in
     /// [0, 2p), gives coordinates of weight 1.
     #[inline(always)]
     fn two_products(self, x: [&Elem<M>; 2], y: [&Elem<M>; 2]) -> [Elem<M>; 2] {
-        const FOURTH_LANES: Vector = Vector([0, 0, 0, !0, 0, 0, 0, !0]);
         let s = self.0;
-        s.kernel(
-            #[inline(always)]
-            move || {
-                let y = carried(s, &lift::<M>(s, &self.gather_two(y, [0, 1, 1, 0]), 1, KEEP));
-                let x = lift::<M>(s, &self.gather_two(x, [0, 1, 0, 1]), 1, FOURTH_LANES);
-                let lanes = montgomery::<M, 1>(s, None, [&x], [&y]);
-                let mut products = [Elem::<M>::splat(Vector::ZERO); 2];
-                for quad in 0..Elem::<M>::LEN {
-                    let [l0, l1, l2, l3] = Self::quad_of(&lanes, quad);
-                    let (low, high) =
-                        (self.subtract_neighbours(l0, l1), self.subtract_neighbours(l2, l3));
-                    products[0][quad] = s.shuffle(low, high, [0, 1, 2, 3, 8, 9, 10, 11]);
-                    products[1][quad] = s.shuffle(low, high, [4, 5, 6, 7, 12, 13, 14, 15]);
-                }
-                products
-            },
-        )
+        kernel!(s, {
+            let y = self.gather_two(y, [0, 1, 1, 0]);
+            let y = multiplicand::<M>(s, 1, inlined!(|i| y[i]));
+            let x = self.gather_two(x, [0, 1, 0, 1]);
+            let multiplier = inlined!(|i| [lift::<M>(s, s.negate_lanes(x[i], 0b1000_1000), i, 1)]);
+            let lanes = montgomery::<M, 1>(s, None, multiplier, [&y]);
+            let mut products = [Elem::<M>::splat(Vector::ZERO); 2];
+            for quad in 0..Elem::<M>::LEN {
+                let [l0, l1, l2, l3] = Self::quad_of(&lanes, quad);
+                let (low, high) =
+                    (self.subtract_neighbours(l0, l1), self.subtract_neighbours(l2, l3));
+                products[0][quad] = s.shuffle(low, high, [0, 1, 2, 3, 8, 9, 10, 11]);
+                products[1][quad] = s.shuffle(low, high, [4, 5, 6, 7, 12, 13, 14, 15]);
+            }
+            products
+        })
     }
 
     /// From two limbs of `two_products`: their coordinates of the first product, then of the second.
@@ -152,12 +155,18 @@ impl<M: Modulus, S: Lanes> Packed<M, S> {
     #[inline(always)]
     fn gather_two(self, [first, second]: [&Elem<M>; 2], coordinates: [u64; 4]) -> Limbs<M> {
         let mut limbs = Limbs::<M>::splat(Vector::ZERO);
-        for i in 0..M::LIMBS.len {
-            let mut picks = [2 * (i as u64 % 4); 8];
-            for (lane, pick) in picks.iter_mut().enumerate() {
-                *pick += 8 * (lane as u64 / 4) + coordinates[lane % 4];
+        for quad in 0..Elem::<M>::LEN {
+            for k in 0..4 {
+                let [a, b, c, d] = coordinates;
+                let [a, b, c, d] = [a + 2 * k, b + 2 * k, c + 2 * k, d + 2 * k];
+                if let Some(limb) = limbs.as_mut().get_mut(4 * quad + k as usize) {
+                    *limb = self.0.shuffle(
+                        first[quad],
+                        second[quad],
+                        [a, b, c, d, a + 8, b + 8, c + 8, d + 8],
+                    );
+                }
             }
-            limbs[i] = self.0.shuffle(first[i / 4], second[i / 4], picks);
         }
         limbs
     }
@@ -215,16 +224,6 @@ impl<M: Modulus, S: Lanes> Packed<M, S> {
         ]
     }
 
-    /// Rearranges the lanes of every limb. Pick 8 is zero.
-    #[inline(always)]
-    fn pick(self, limbs: &Limbs<M>, picks: [u64; 8]) -> Limbs<M> {
-        let mut picked = *limbs;
-        for i in 0..M::LIMBS.len {
-            picked[i] = self.0.shuffle(limbs[i], Vector::ZERO, picks);
-        }
-        picked
-    }
-
     fn from_parts(parts: &Parts<M>) -> Elem<M> {
         let mut elem = Elem::<M>::splat(Vector::ZERO);
         for i in 0..2 * M::LIMBS.len {
@@ -245,6 +244,7 @@ impl<M: Modulus, S: Lanes> Packed<M, S> {
 impl<M: Modulus, S: Lanes> Field for Packed<M, S> {
     type Elem = Elem<M>;
     type Mask = Mask;
+    type Fused = Packed<M, S::Inside>;
 
     const WIDTH: usize = 4;
 
@@ -254,18 +254,12 @@ impl<M: Modulus, S: Lanes> Field for Packed<M, S> {
 
     #[inline(always)]
     fn add(self, a: &Elem<M>, b: &Elem<M>) -> Elem<M> {
-        self.0.inline(
-            #[inline(always)]
-            move || self.0.add_all(a, b),
-        )
+        kernel!(self.0, self.0.add_all(a, b))
     }
 
     #[inline(always)]
     fn sub(self, a: &Elem<M>, b: &Elem<M>) -> Elem<M> {
-        self.0.inline(
-            #[inline(always)]
-            move || self.0.sub_all(a, b),
-        )
+        kernel!(self.0, self.0.sub_all(a, b))
     }
 
     #[inline(always)]
@@ -286,21 +280,18 @@ impl<M: Modulus, S: Lanes> Field for Packed<M, S> {
     }
 
     fn invert(self, a: &Elem<M>) -> Elem<M> {
-        Self::from_parts(&convert::invert::<M>(&Self::parts(a)))
+        Self::from_parts(&convert::invert::<M, 1>(&[Self::parts(a)])[0])
     }
 
     #[inline(always)]
     fn swap(self, mask: Mask, a: &mut Elem<M>, b: &mut Elem<M>) {
         let s = self.0;
-        s.inline(
-            #[inline(always)]
-            move || s.swap_all(s.splat(spread(mask.0)), a, b),
-        );
+        kernel!(s, s.swap_all(s.splat(spread(mask.0)), a, b));
     }
 
     #[inline(always)]
-    fn fused<R>(self, work: impl FnOnce() -> R) -> R {
-        self.0.kernel(work)
+    fn fused<R>(self, work: impl FnOnce(Self::Fused) -> R) -> R {
+        kernel!(self.0, work(Packed::new(self.0.inside())))
     }
 }
 

@@ -17,6 +17,7 @@ pub(crate) use portable::Portable;
 
 use crate::integer::{self, add, from_digits, prime, spread, sub, sub_wrapping};
 use crate::modulus::Digits;
+use crate::place::{Filled, OneByOne, Place, build};
 use crate::{Array, Backend, Codec, Field, Form, Layout, Modulus, Term};
 
 /// The greatest weight that may be subtracted. A negative difference wraps to below this weight.
@@ -37,11 +38,12 @@ pub(crate) trait Multiplier: Copy {
 
     /// A value congruent to (x0 y0 + x1 y1 + ...) / R and below that quotient plus p, for one or two
     /// terms. The sum of the `y` and p must be below R.
-    fn montgomery<M: Modulus, const T: usize>(
+    fn montgomery<'a, M: Modulus, const T: usize>(
         self,
+        place: Place<'a, M::Words>,
         x: [&M::Words; T],
         y: &[M::Words; T],
-    ) -> M::Words;
+    ) -> Filled<'a>;
 }
 
 /// The field of degree `D`, 1 or 2, over the integers modulo `M`.
@@ -87,38 +89,48 @@ impl<M: Modulus, K: Multiplier, const D: usize> Scalar<M, K, D> {
     }
 
     fn scale(self, value: &M::Words, factor: &Digits) -> M::Words {
-        below_p::<M>(&self.0.montgomery::<M, 1>([value], &[from_digits::<M>(factor)]))
+        below_p::<M>(&build(|place| {
+            self.0.montgomery::<M, 1>(place, [value], &[from_digits::<M>(factor)])
+        }))
     }
 
     #[inline(always)]
-    fn mul_fp(self, a: &M::Words, b: &M::Words) -> M::Words {
-        let product = self.0.montgomery::<M, 1>([a], from_ref(b));
-        if Self::LAZY { product } else { below_p::<M>(&product) }
+    fn mul_fp<'a>(self, place: Place<'a, M::Words>, a: &M::Words, b: &M::Words) -> Filled<'a> {
+        if Self::LAZY {
+            return self.0.montgomery::<M, 1>(place, [a], from_ref(b));
+        }
+        place.put(below_p::<M>(&build(|place| self.0.montgomery::<M, 1>(place, [a], from_ref(b)))))
     }
 
     #[inline(always)]
     fn negate(a: &M::Words) -> M::Words {
         sub(&from_digits::<M>(Self::CEILING), a.as_ref()).0
     }
+}
 
+impl<M: Modulus, K: Multiplier, const D: usize> OneByOne for Scalar<M, K, D> {
     #[inline(never)]
-    fn product(self, a: &[M::Words; D], b: &[M::Words; D]) -> [M::Words; D] {
+    fn product<'a>(
+        self,
+        place: Place<'a, Self::Elem>,
+        a: &Self::Elem,
+        b: &Self::Elem,
+    ) -> Filled<'a> {
         let (Some([re, im]), Some(b)) = (a.as_array(), b.as_array::<2>()) else {
-            return [self.mul_fp(&a[0], &b[0]); D];
+            return place.each(|_, place| self.mul_fp(place, &a[0], &b[0]));
         };
-        let real = self.0.montgomery::<M, 2>([re, &Self::negate(im)], b);
-        let imaginary = self.0.montgomery::<M, 2>([im, re], b);
-        from_fn(|i| [real, imaginary][i])
+        let multipliers = [[re, &Self::negate(im)], [im, re]];
+        place.each(|i, place| self.0.montgomery::<M, 2>(place, multipliers[i], b))
     }
 
     #[inline(never)]
-    fn squared(self, a: &[M::Words; D]) -> [M::Words; D] {
+    fn squared<'a>(self, place: Place<'a, Self::Elem>, a: &Self::Elem) -> Filled<'a> {
         let Some([re, im]) = a.as_array() else {
-            return [self.mul_fp(&a[0], &a[0]); D];
+            return place.each(|_, place| self.mul_fp(place, &a[0], &a[0]));
         };
-        let imaginary = self.mul_fp(&add(re, re.as_ref()).0, im);
-        let real = self.mul_fp(&add(re, im.as_ref()).0, &add(re, Self::negate(im).as_ref()).0);
-        from_fn(|i| [real, imaginary][i])
+        let [sum, twice] = &[add(re, im.as_ref()).0, add(re, re.as_ref()).0];
+        let factors = [[sum, &add(re, Self::negate(im).as_ref()).0], [twice, im]];
+        place.each(|i, place| self.mul_fp(place, factors[i][0], factors[i][1]))
     }
 }
 
@@ -131,6 +143,7 @@ fn below_p<M: Modulus>(a: &M::Words) -> M::Words {
 impl<M: Modulus, K: Multiplier, const D: usize> Field for Scalar<M, K, D> {
     type Elem = [M::Words; D];
     type Mask = Mask;
+    crate::unfused!();
 
     fn constant(self, value: u32) -> Self::Elem {
         let mut elem = [M::Words::splat(0); D];
@@ -160,17 +173,18 @@ impl<M: Modulus, K: Multiplier, const D: usize> Field for Scalar<M, K, D> {
 
     #[inline(always)]
     fn round<const N: usize>(self, terms: [Term<'_, Self::Elem>; N]) -> [Self::Elem; N] {
-        crate::field::one_by_one(terms, |a, b| self.product(a, b), |a| self.squared(a))
+        build(|place| self.fill_round(place, &terms))
     }
 
     fn invert(self, a: &Self::Elem) -> Self::Elem {
-        let invert_fp = |n| self.import(&M::invert(&self.export(n, M::WORDS)), M::WORDS);
+        let invert_fp =
+            |n| self.import(&crate::divsteps::invert::<M>(&self.export(n, M::WORDS)), M::WORDS);
         let Some(parts @ [re, im]) = a.as_array() else {
             return [invert_fp(&a[0]); D];
         };
-        let norm = self.0.montgomery::<M, 2>([re, im], parts);
+        let norm = build(|place| self.0.montgomery::<M, 2>(place, [re, im], parts));
         let (conjugate, inverse_norm) = ([*re, Self::negate(im)], invert_fp(&norm));
-        from_fn(|i| self.mul_fp(&conjugate[i], &inverse_norm))
+        from_fn(|i| build(|place| self.mul_fp(place, &conjugate[i], &inverse_norm)))
     }
 
     #[inline(never)]

@@ -1,7 +1,6 @@
 // (x0 y0 + x1 y1) / R modulo p for N <= 12 words and T <= 2 terms, by operand scanning.
 //
 // In:  rdi result, rsi y0 followed by y1, rdx x0, rcx x1, r8 the reducer, r9 -1/p.
-// Out: rax result.
 //
 // Each of the N passes adds one word of each x times its y, then the multiple of p that clears the
 // lowest word. The running sum is `low` and N registers. rdx holds the multiplier, and rbx:rax each

@@ -1,6 +1,7 @@
 //! Montgomery multiplication in plain Rust, by coarsely integrated operand scanning.
 
 use super::Multiplier;
+use crate::place::{Filled, Place};
 use crate::{Array, Backend, Modulus};
 
 #[derive(Clone, Copy)]
@@ -10,11 +11,12 @@ impl Multiplier for Portable {
     const BACKEND: Backend = Backend::Portable;
 
     #[inline(never)]
-    fn montgomery<M: Modulus, const T: usize>(
+    fn montgomery<'a, M: Modulus, const T: usize>(
         self,
+        place: Place<'a, M::Words>,
         x: [&M::Words; T],
         y: &[M::Words; T],
-    ) -> M::Words {
+    ) -> Filled<'a> {
         let (len, form) = (M::Words::LEN, M::WORDS);
         let mut sum = M::Words::splat(0);
         for i in 0..len {
@@ -30,7 +32,7 @@ impl Multiplier for Portable {
             }
             sum[len - 1] = top;
         }
-        sum
+        place.put(sum)
     }
 }
 

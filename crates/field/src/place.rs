@@ -1,0 +1,83 @@
+//! Results that are written straight into their place.
+//!
+//! A kernel that returns its result costs a copy, since the compiler cannot prove that the destination
+//! is not also an operand. Such copies would take a sixth of a batch's time.
+
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
+
+use crate::{Field, Term};
+
+/// Room for one `T`.
+pub(crate) struct Place<'a, T>(&'a mut MaybeUninit<T>, Filled<'a>);
+
+/// Proof that the [`Place`] of this lifetime was filled. The lifetime is invariant, and each place is
+/// made under a fresh one, so no other place's proof will do.
+pub(crate) struct Filled<'a>(PhantomData<fn(&'a ()) -> &'a ()>);
+
+/// The value that `fill` puts in a fresh place.
+#[inline(always)]
+pub(crate) fn build<T>(fill: impl for<'a> FnOnce(Place<'a, T>) -> Filled<'a>) -> T {
+    let mut value = MaybeUninit::uninit();
+    fill(Place(&mut value, Filled(PhantomData)));
+    // SAFETY: `fill` returned this place's proof.
+    unsafe { value.assume_init() }
+}
+
+impl<'a, T> Place<'a, T> {
+    #[inline(always)]
+    pub(crate) fn put(self, value: T) -> Filled<'a> {
+        self.0.write(value);
+        self.1
+    }
+
+    /// # Safety
+    /// `write` must store a valid `T` through the pointer.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(crate) unsafe fn put_with(self, write: impl FnOnce(*mut T)) -> Filled<'a> {
+        write(self.0.as_mut_ptr());
+        self.1
+    }
+}
+
+impl<'a, T, const N: usize> Place<'a, [T; N]> {
+    /// Fills each item in turn.
+    #[inline(always)]
+    pub(crate) fn each(
+        self,
+        mut fill: impl for<'b> FnMut(usize, Place<'b, T>) -> Filled<'b>,
+    ) -> Filled<'a> {
+        // SAFETY: both types have the layout of `[T; N]`, and neither has to be initialised.
+        let items = unsafe { &mut *self.0.as_mut_ptr().cast::<[MaybeUninit<T>; N]>() };
+        for (i, item) in items.iter_mut().enumerate() {
+            fill(i, Place(item, Filled(PhantomData)));
+        }
+        self.1
+    }
+}
+
+/// A back end that computes one product at a time.
+pub(crate) trait OneByOne: Field {
+    fn product<'a>(
+        self,
+        place: Place<'a, Self::Elem>,
+        a: &Self::Elem,
+        b: &Self::Elem,
+    ) -> Filled<'a>;
+
+    fn squared<'a>(self, place: Place<'a, Self::Elem>, a: &Self::Elem) -> Filled<'a>;
+
+    /// Out of line, because the compiler passes the final destination only to a single call.
+    #[inline(never)]
+    fn fill_round<'a, const N: usize>(
+        self,
+        place: Place<'a, [Self::Elem; N]>,
+        terms: &[Term<'_, Self::Elem>; N],
+    ) -> Filled<'a> {
+        place.each(|n, place| match terms[n] {
+            Term::Mul(a, b) => self.product(place, a, b),
+            Term::Square(a) => self.squared(place, a),
+        })
+    }
+}
