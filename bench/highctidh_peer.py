@@ -7,7 +7,7 @@ curve, and the nanoseconds of CPU time that validation and agreement took.
 import sys
 import time
 
-from highctidh import ctidh  # type: ignore[import-not-found, import-untyped]
+from highctidh import ctidh  # type: ignore[import-not-found]
 
 
 def main(size: int) -> None:

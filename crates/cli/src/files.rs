@@ -3,9 +3,12 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result, bail, ensure};
 use zeroize::Zeroizing;
+
+use crate::Usage;
 
 /// The limit on a file that holds keys or a ciphertext.
 pub(crate) const KEY_FILE_MIB: u64 = 1;
@@ -26,6 +29,11 @@ pub(crate) fn name(path: &Path) -> String {
 
 /// The whole file, unless it has more than `limit_mib` mebibytes.
 pub(crate) fn read(path: &Path, limit_mib: u64) -> Result<Zeroizing<Vec<u8>>> {
+    static STDIN_IS_USED: AtomicBool = AtomicBool::new(false);
+    ensure!(
+        !is_standard(path) || !STDIN_IS_USED.swap(true, Relaxed),
+        Usage("only one input can be `-`; give the others as files".into())
+    );
     let limit = limit_mib << 20;
     // Room for any key, so that growing leaves no copy of one behind.
     let mut bytes = Zeroizing::new(Vec::with_capacity(1 << 14));

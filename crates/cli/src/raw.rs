@@ -78,7 +78,7 @@ fn answer(line: &[u8]) -> Result<Value> {
     let public = || anyhow::Ok(PublicKey::from_bytes(peer, &bytes("public", &request.public)?)?);
     let random = || bytes("random", &request.random);
 
-    Ok(match (scheme.kind() == Kind::Kem, request.op.as_str()) {
+    Ok(match (scheme.kind() == Kind::Kem, request.op.to_ascii_lowercase().as_str()) {
         (false, "public") => json!({ "public": hex(&secret()?.public_bytes()?) }),
         (false, "shared") => json!({ "shared": hex(&secret()?.shared(&public()?)?) }),
         (false, "sample") => {

@@ -6,7 +6,7 @@ mod source;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use getrandom::SysRng;
 use isokex::{Kind, Scheme, SecretKey, Side};
 
@@ -84,11 +84,9 @@ pub(crate) fn run(command: Command, allow_broken: bool) -> Result<()> {
             if files::is_standard(&output) {
                 return Ok(());
             }
-            files::print(key.public_key().to_pem()).with_context(|| {
-                format!(
-                    "{} was written, and `isokex pubkey` gives its public key",
-                    files::name(&output)
-                )
+            files::print(key.public_key().to_pem()).map_err(|error| {
+                let name = files::name(&output);
+                anyhow!("{error:#}; the secret key is saved, so run `isokex pubkey {name}`")
             })
         }
         Command::Pubkey { key } => {

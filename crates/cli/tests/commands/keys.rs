@@ -77,6 +77,7 @@ fn wrong_usage_exits_with_2() {
     sh.fails("keygen --side a -o key", 2, "has no sides");
     sh.fails("keygen -s sidh-p434 --allow-broken -o key", 2, "needs --side");
     sh.fails("encap me.pub -o -", 2, "give -o a file");
+    sh.fails("agree -k - - < me.key", 2, "only one input");
     sh.fails("agree -k me.key", 2, "<PUB>");
     sh.fails("import -s x25519 --from hex me.pub", 2, "--public|--secret");
     sh.fails("--backend gpu schemes", 2, "invalid value 'gpu'");
