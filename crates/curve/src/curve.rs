@@ -34,6 +34,13 @@ impl<E: Clone> Curve<E> {
         Curve { plus: change(&self.plus), minus: change(&self.minus), four_c: change(&self.four_c) }
     }
 
+    /// Becomes `other` where `mask` is set.
+    pub fn assign<F: Field<Elem = E>>(&mut self, f: F, mask: F::Mask, other: &Self) {
+        f.assign(mask, &mut self.plus, &other.plus);
+        f.assign(mask, &mut self.minus, &other.minus);
+        f.assign(mask, &mut self.four_c, &other.four_c);
+    }
+
     /// `[2]p`, by Montgomery's formula. 4M + 2S.
     #[inline(always)]
     pub fn double<F: Field<Elem = E>>(&self, f: F, p: &Point<E>) -> Point<E> {

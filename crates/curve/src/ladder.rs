@@ -1,5 +1,5 @@
-//! P + [k]Q from x(P), x(Q) and x(P - Q): the right-to-left three-point ladder of Faz-Hernandez,
-//! Lopez, Ochoa-Jimenez and Rodriguez-Henriquez.
+//! Montgomery's ladder for `[k]P`, and for `P + [k]Q` the right-to-left three-point ladder of
+//! Faz-Hernandez, Lopez, Ochoa-Jimenez and Rodriguez-Henriquez.
 
 use isokex_field::Field;
 use isokex_field::Term::{Mul, Square};
@@ -40,7 +40,7 @@ impl<E: Clone> Basis<E> {
     }
 
     /// Takes one step for each of `bits`, lowest first, on the curve with (A + 2)/4 = `a24`.
-    /// 7M + 4S a step, in three rounds.
+    /// 7M + 4S a step.
     pub fn climb<F: Field<Elem = E>>(
         &mut self,
         f: F,
@@ -51,24 +51,8 @@ impl<E: Clone> Basis<E> {
             f,
             bits.map(|bit| (bit, ())),
             #[inline(always)]
-            |f, basis, ()| {
-                let Self { p: other, q, difference: target } = basis;
-                let ([target_sum, target_diff], [q_sum, q_diff]) =
-                    (&target.sum_diff(f), &q.sum_diff(f));
-                let [s, t, u, v] = &f.round([
-                    Mul(target_diff, q_sum),
-                    Mul(target_sum, q_diff),
-                    Square(q_sum),
-                    Square(q_diff),
-                ]);
-                let ([x_root, z_root], four_xz) = (&f.sum_diff(s, t), &f.sub(u, v));
-                let [xx, zz, a_xz] = &f.round([Square(x_root), Square(z_root), Mul(a24, four_xz)]);
-                [target.x, target.z, q.x, q.z] = f.round([
-                    Mul(&other.z, xx),
-                    Mul(&other.x, zz),
-                    Mul(u, v),
-                    Mul(four_xz, &f.add(v, a_xz)),
-                ]);
+            |f, Self { p: other, q, difference: target }, ()| {
+                double_and_add(f, a24, q, target, other)
             },
         );
     }
@@ -133,4 +117,50 @@ impl<E: Clone> Basis<E> {
             },
         );
     }
+}
+
+impl<E: Clone> Point<E> {
+    /// Montgomery's ladder for `bits`, highest first, on the curve with (A + 2)/4 = `a24`. It is right
+    /// for every point but infinity and (0, 0), on the curve or its twist. 7M + 4S a step.
+    pub fn ladder<F: Field<Elem = E>>(
+        &self,
+        f: F,
+        a24: &E,
+        bits: impl Iterator<Item = F::Mask>,
+    ) -> Self {
+        let (mut low, mut high) = (Self { x: f.constant(1), z: f.constant(0) }, self.clone());
+        f.fused(
+            #[inline(always)]
+            |f| {
+                for bit in bits {
+                    low.swap(f, bit, &mut high);
+                    double_and_add(f, a24, &mut low, &mut high, self);
+                    low.swap(f, bit, &mut high);
+                }
+            },
+        );
+        low
+    }
+}
+
+/// Adds `q` to `target`, which differ by `difference`, and doubles `q`. 7M + 4S, in three rounds.
+#[inline(always)]
+fn double_and_add<F: Field>(
+    f: F,
+    a24: &F::Elem,
+    q: &mut Point<F::Elem>,
+    target: &mut Point<F::Elem>,
+    difference: &Point<F::Elem>,
+) {
+    let ([target_sum, target_diff], [q_sum, q_diff]) = (&target.sum_diff(f), &q.sum_diff(f));
+    let [s, t, u, v] =
+        &f.round([Mul(target_diff, q_sum), Mul(target_sum, q_diff), Square(q_sum), Square(q_diff)]);
+    let ([x_root, z_root], four_xz) = (&f.sum_diff(s, t), &f.sub(u, v));
+    let [xx, zz, a_xz] = &f.round([Square(x_root), Square(z_root), Mul(a24, four_xz)]);
+    [target.x, target.z, q.x, q.z] = f.round([
+        Mul(&difference.z, xx),
+        Mul(&difference.x, zz),
+        Mul(u, v),
+        Mul(four_xz, &f.add(v, a_xz)),
+    ]);
 }

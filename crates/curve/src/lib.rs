@@ -11,13 +11,19 @@ extern crate alloc;
 pub mod degree;
 pub mod strategy;
 
+mod chain;
 mod curve;
+mod elligator;
 mod ladder;
+mod multiples;
 mod point;
+mod velu;
 mod walk;
 
+pub use chain::Chain;
 pub use curve::Curve;
 pub use degree::Degree;
 pub use ladder::Basis;
 pub use point::Point;
+pub use velu::Velu;
 pub use walk::Walk;

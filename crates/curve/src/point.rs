@@ -31,6 +31,12 @@ impl<E: Clone> Point<E> {
         f.swap(mask, &mut self.z, &mut other.z);
     }
 
+    /// Becomes `other` where `mask` is set.
+    #[inline(always)]
+    pub fn assign<F: Field<Elem = E>>(&mut self, f: F, mask: F::Mask, other: &Self) {
+        self.swap(f, mask, &mut other.clone());
+    }
+
     /// `[X + Z, X - Z]`, from which every formula starts.
     #[inline(always)]
     pub fn sum_diff<F: Field<Elem = E>>(&self, f: F) -> [E; 2] {

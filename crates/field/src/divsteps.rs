@@ -1,6 +1,8 @@
-//! Inversion by Bernstein and Yang's divsteps, from "Fast constant-time gcd computation and modular
-//! inversion". With a fixed prime and no reduction on the way it is several times as fast as a
-//! general library's.
+//! Inversion and the quadratic character, by the divsteps of Bernstein and Yang, "Fast constant-time gcd
+//! computation and modular inversion". For a fixed prime they take half the time of a general
+//! library's, or less.
+
+use subtle::Choice;
 
 use crate::integer::{opaque, prime, regroup};
 use crate::{Array, Modulus};
@@ -14,23 +16,11 @@ type Signed = [i64; 34];
 
 /// The inverse of an integer below p, or zero for zero.
 pub(crate) fn invert<M: Modulus>(a: &M::Words) -> M::Words {
-    let bits = const { M::P.bit_width_vartime() };
-    // Theorem 11.2 of the paper. That is at most 96 matrices, and each adds at most p to |d| and |e|.
-    let matrices = ((49 * bits + 80) / 17).div_ceil(WIDTH);
-    let len = (bits + 9).div_ceil(WIDTH) as usize;
-    let signed = |words: &[u64]| {
-        let mut digits = [0; _];
-        regroup(words, 64, &mut digits[..len], WIDTH);
-        digits.map(|digit: u64| digit as i64)
-    };
-
-    // Throughout, f = da and g = ea modulo p. In the end g is 0, and f is 1 or -1 unless a is 0.
-    let p: Signed = signed(&prime::<M>()[..M::Words::LEN]);
-    let (mut f, mut g, mut d, mut e) = (p, signed(a.as_ref()), signed(&[]), signed(&[1]));
-    let mut delta = 1;
-    for _ in 0..matrices {
-        let matrix = divsteps(&mut delta, f[0], g[0]);
-        transform(matrix, &mut f[..len], &mut g[..len], [0, 0], &p);
+    // Throughout, f = da and g = ea modulo p. Each matrix adds at most p to |d| and |e|.
+    let (mut gcd, len) = (Gcd::new::<M>(a), len::<M>());
+    let (p, mut d, mut e) = (gcd.f, signed::<M>(&[]), signed::<M>(&[1]));
+    for _ in 0..matrices::<M>() {
+        let matrix = gcd.jump::<M>(|_, _, _| {});
         let clearing = matrix.map(|[u, v]| {
             let low = u.wrapping_mul(d[0]).wrapping_add(v.wrapping_mul(e[0]));
             low.wrapping_mul(M::WORDS.neg_inverse as i64) & MASK
@@ -38,7 +28,7 @@ pub(crate) fn invert<M: Modulus>(a: &M::Words) -> M::Words {
         transform(matrix, &mut d[..len], &mut e[..len], clearing, &p);
     }
 
-    let mut inverse = scale_add(&d[..len], sign_mask(f[len - 1]) | 1, 128, &p);
+    let mut inverse = scale_add(&d[..len], sign_mask(gcd.f[len - 1]) | 1, 128, &p);
     for shift in (0..8).rev() {
         let lower = scale_add(&inverse[..len], 1, -1 << shift, &p);
         inverse = scale_add(&lower[..len], 1, sign_mask(lower[len - 1]) & 1 << shift, &p);
@@ -48,22 +38,79 @@ pub(crate) fn invert<M: Modulus>(a: &M::Words) -> M::Words {
     words
 }
 
-/// The matrix that takes (f, g) to 2^62 times their values after 62 divsteps. The absolute values in a
-/// row add up to at most 2^62.
-#[inline(always)]
-fn divsteps(delta: &mut i64, f: i64, g: i64) -> [[i64; 2]; 2] {
-    let (mut first, mut second) = ([f, 1, 0], [g, 0, 1]);
-    for _ in 0..WIDTH {
-        let (odd, positive) = (sign_mask(second[0] << 63), sign_mask(delta.wrapping_neg()));
-        let exchange = odd & positive;
-        for (f, g) in first.iter_mut().zip(&mut second) {
-            *g = g.wrapping_add((*f ^ positive).wrapping_sub(positive) & odd);
-            *f = f.wrapping_add(*g & exchange);
-        }
-        *delta = (*delta ^ exchange).wrapping_sub(exchange).wrapping_add(1);
-        (second[0], first[1], first[2]) = (second[0] >> 1, first[1] << 1, first[2] << 1);
+/// Whether a non-zero integer below p is a square modulo p.
+///
+/// This follows the Jacobi symbol (g / |f|), after Hamburg, "Computing the Jacobi symbol using
+/// Bernstein-Yang". Beside what the low bits show, it flips each time that f turns negative.
+pub(crate) fn is_square<M: Modulus>(a: &M::Words) -> Choice {
+    let (mut gcd, mut flips, mut sign_changes) = (Gcd::new::<M>(a), 0, 0i64);
+    for _ in 0..matrices::<M>() {
+        // The row of f only ever turns one way, so its second entry changes sign as often as f does,
+        // or once less.
+        let mut last_entry = 0;
+        gcd.jump::<M>(|old_f, [f, _, entry], exchange| {
+            flips ^= (exchange & f & !old_f) >> 1 ^ f >> 1 ^ f >> 2;
+            sign_changes = sign_changes.wrapping_sub((entry ^ last_entry) >> 63);
+            last_entry = entry;
+        });
+        sign_changes = sign_changes.wrapping_add((sign_changes ^ gcd.f[len::<M>() - 1] >> 63) & 1);
     }
-    [[first[1], first[2]], [second[1], second[2]]]
+    Choice::from(!(flips ^ sign_changes.wrapping_add(1) >> 1) as u8 & 1)
+}
+
+/// Enough to bring g to 0, by Theorem 11.2 of the paper. They are at most 96.
+const fn matrices<M: Modulus>() -> u32 {
+    const { ((49 * M::P.bit_width_vartime() + 80) / 17).div_ceil(WIDTH) }
+}
+
+/// The digits that hold any integer between -256p and 256p.
+const fn len<M: Modulus>() -> usize {
+    const { (M::P.bit_width_vartime() + 9).div_ceil(WIDTH) as usize }
+}
+
+fn signed<M: Modulus>(words: &[u64]) -> Signed {
+    let mut digits = [0; _];
+    regroup(words, 64, &mut digits[..len::<M>()], WIDTH);
+    digits.map(|digit: u64| digit as i64)
+}
+
+/// In the end g is 0, and f is 1 or -1 unless g began as 0.
+struct Gcd {
+    delta: i64,
+    f: Signed,
+    g: Signed,
+}
+
+impl Gcd {
+    fn new<M: Modulus>(a: &M::Words) -> Self {
+        Self { delta: 1, f: signed::<M>(prime::<M>()), g: signed::<M>(a.as_ref()) }
+    }
+
+    /// Takes 62 divsteps and returns their matrix, scaled by 2^62. The absolute values in a row add
+    /// up to at most 2^62.
+    ///
+    /// In each step `watch` sees the low bits of the old f; those of the new f, with its row; and a
+    /// mask that is set if f and g were exchanged.
+    #[inline(always)]
+    fn jump<M: Modulus>(&mut self, mut watch: impl FnMut(i64, [i64; 3], i64)) -> [[i64; 2]; 2] {
+        let low = |x: &Signed| x[0] | x[1] << WIDTH;
+        let (mut first, mut second) = ([low(&self.f), 1, 0], [low(&self.g), 0, 1]);
+        for _ in 0..WIDTH {
+            let (odd, positive) =
+                (sign_mask(second[0] << 63), sign_mask(self.delta.wrapping_neg()));
+            let (exchange, old_f) = (odd & positive, first[0]);
+            for (f, g) in first.iter_mut().zip(&mut second) {
+                *g = g.wrapping_add((*f ^ positive).wrapping_sub(positive) & odd);
+                *f = f.wrapping_add(*g & exchange);
+            }
+            watch(old_f, first, exchange);
+            self.delta = (self.delta ^ exchange).wrapping_sub(exchange).wrapping_add(1);
+            (second[0], first[1], first[2]) = (second[0] >> 1, first[1] << 1, first[2] << 1);
+        }
+        let (matrix, len) = ([[first[1], first[2]], [second[1], second[2]]], len::<M>());
+        transform(matrix, &mut self.f[..len], &mut self.g[..len], [0, 0], &[0; _]);
+        matrix
+    }
 }
 
 /// (x, y) becomes (`matrix` (x, y) + `multiples` p) / 2^62, which must be exact.

@@ -66,6 +66,12 @@ pub trait Field: Copy {
         square
     }
 
+    /// Sets `a` to `b` where `mask` is set.
+    #[inline(always)]
+    fn assign(self, mask: Self::Mask, a: &mut Self::Elem, b: &Self::Elem) {
+        self.swap(mask, a, &mut b.clone());
+    }
+
     /// `[a + b, a - b]`.
     #[inline(always)]
     fn sum_diff(self, a: &Self::Elem, b: &Self::Elem) -> [Self::Elem; 2] {
@@ -113,6 +119,16 @@ impl<'a, E> Term<'a, E> {
             Self::Mul(a, b) => [a, b],
             Self::Square(a) => [a, a],
         }
+    }
+
+    /// The first and the second factors of up to four terms. Idle places repeat the first term.
+    #[inline(always)]
+    pub(crate) fn padded(terms: &[Self]) -> [[&'a E; 4]; 2] {
+        let [mut x, mut y] = [[terms[0].factors()[0]; 4], [terms[0].factors()[1]; 4]];
+        for (i, term) in terms.iter().enumerate() {
+            [x[i], y[i]] = term.factors();
+        }
+        [x, y]
     }
 }
 

@@ -92,6 +92,12 @@ pub(crate) fn sub_wrapping<W: Array<u64>>(a: &W, b: &[u64], wrap: &[u64]) -> W {
     add(&difference, correction.as_ref()).0
 }
 
+/// Takes [0, 2p) to [0, p).
+#[inline(always)]
+pub(crate) fn below_p<M: Modulus>(a: &M::Words) -> M::Words {
+    sub_wrapping(a, prime::<M>(), prime::<M>())
+}
+
 /// All ones if every word is zero, else zero.
 #[inline(always)]
 pub(crate) fn zero_mask(words: &[u64]) -> u64 {

@@ -1,10 +1,11 @@
 //! Internal to isokex, with no stable interface: constant-time arithmetic in Fp and Fp2.
 //!
 //! A formula is written once against [`Field`]. A prime is declared with [`modulus!`], and
-//! [`run_fp2`] hands a [`Job`] the fastest field that this CPU offers for it. The radix and the
+//! [`run_fp2`] or [`run_fp`] hands a job the fastest field that this CPU offers for it. The radix and the
 //! bounds of each back end are derived in `docs/arithmetic.md`.
 #![no_std]
 #![allow(unsafe_code, reason = "assembly and vector instructions live here and nowhere else")]
+#![allow(clippy::needless_range_loop, reason = "kernels index several arrays by one limb number")]
 
 pub mod audit;
 pub mod taint;
@@ -18,11 +19,13 @@ mod lanes;
 mod lockstep;
 mod modulus;
 mod place;
+mod prime_field;
 mod words;
 
 pub use backend::{Backend, BackendError};
-pub use dispatch::{Job, MAX_LANES, portable_fp2, run_fp2};
+pub use dispatch::{Job, MAX_LANES, PrimeJob, portable_fp2, run_fp, run_fp2};
 pub use field::{Codec, Field, Layout, Term};
 pub use integer::is_reduced_vartime;
 pub use lockstep::Lockstep;
 pub use modulus::{Array, Form, Modulus, Natural};
+pub use prime_field::{MAX_TERMS, PrimeField, Terms};

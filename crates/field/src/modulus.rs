@@ -18,10 +18,14 @@ pub trait Modulus: Copy + 'static {
 
     /// An integer in 64-bit words, lowest first.
     type Words: Array<u64>;
+    /// Twice as many words.
+    type Wide: Array<u64>;
     /// One `T` for each 52-bit limb.
     type Limbs<T: Copy>: Array<T>;
     /// One `T` for every four limbs.
     type Quads<T: Copy>: Array<T>;
+    /// One `T` for every eight limbs.
+    type Eights<T: Copy>: Array<T>;
 }
 
 /// Declares a unit type that implements [`Modulus`], from a constant [`Natural`].
@@ -41,8 +45,10 @@ macro_rules! modulus {
             impl $crate::Modulus for $name {
                 const P: $crate::Natural = PRIME;
                 type Words = [u64; BITS.div_ceil(64) as usize];
+                type Wide = [u64; 2 * BITS.div_ceil(64) as usize];
                 type Limbs<T: Copy> = [T; LIMBS];
                 type Quads<T: Copy> = [T; LIMBS.div_ceil(4)];
+                type Eights<T: Copy> = [T; LIMBS.div_ceil(8)];
             }
         };
     };
@@ -122,6 +128,20 @@ impl Form {
         digits(&self.p.wrapping_mul(&crypto_bigint::U64::from_u64(k)), self.width)
     }
 
+    /// The digits of R - `k` p.
+    pub(crate) const fn negated_multiple(&self, k: u64) -> Digits {
+        let radix = Natural::ONE.shl_vartime(self.width * self.len as u32);
+        digits(
+            &radix.wrapping_sub(&self.p.wrapping_mul(&crypto_bigint::U64::from_u64(k))),
+            self.width,
+        )
+    }
+
+    /// The digits of 2^`exponent` modulo p.
+    pub(crate) const fn power_of_two(&self, exponent: i32) -> Digits {
+        digits(&power_of_two(exponent, &self.p), self.width)
+    }
+
     /// The digits that [`Codec::load`](crate::Codec::load) takes for an encoded public element:
     /// for each digit in turn, that digit of every coordinate.
     pub fn store(&self, encoded: &[u8]) -> impl Iterator<Item = u64> {
@@ -144,10 +164,13 @@ const fn nonzero(n: &Natural) -> crypto_bigint::NonZero<Natural> {
 
 const fn digits(n: &Natural, width: u32) -> Digits {
     let mut digits: Digits = [0; _];
-    let (mut bit, bits) = (0, n.bit_width_vartime());
-    while bit < bits {
-        digits[(bit / width) as usize] |= (n.bit_vartime(bit) as u64) << (bit % width);
-        bit += 1;
+    let (bytes, len, mut i) = (n.to_le_bytes(), n.bit_width_vartime().div_ceil(width), 0);
+    while i < len {
+        let (_, rest) = bytes.as_slice().split_at((i * width / 8) as usize);
+        let word =
+            u64::from_le_bytes(*rest.first_chunk().expect("constants are far below the width"));
+        digits[i as usize] = word >> (i * width % 8) & u64::MAX >> (64 - width);
+        i += 1;
     }
     digits
 }

@@ -34,6 +34,25 @@ pub enum Error {
     /// A secret for side A of the 2017 SIDH is odd.
     #[error("odd secret: side a of the 2017 SIDH needs an even one")]
     OddSecret,
+    /// A CTIDH public key is a curve with A = 2 or A = -2.
+    #[error("singular curve: the public key is no elliptic curve")]
+    SingularCurve,
+    /// A CTIDH public key is a curve that no secret leads to.
+    #[error("ordinary curve: the public key is not supersingular, so it is damaged or forged")]
+    OrdinaryCurve,
+    /// A CTIDH public key is the base curve, with which anyone could compute the shared key.
+    #[error(
+        "base curve: the public key is that of the zero secret, so anyone could compute the shared key"
+    )]
+    BaseCurve,
+    /// A CTIDH agreement arrived at the base curve, which anyone can predict.
+    #[error(
+        "predictable result: the agreement gives the base curve, since the peer's key is your own one negated"
+    )]
+    BaseCurveResult,
+    /// A CTIDH secret's exponents exceed what its scheme allows.
+    #[error("secret over its bounds: its exponents are too large for this scheme")]
+    OverBounds,
     /// A point of low order, with which every secret gives the same result.
     #[error("low-order point: with this public key, every secret gives the same result")]
     LowOrder,

@@ -28,6 +28,7 @@ pub mod kem;
 #[doc(hidden)]
 pub mod primitive;
 
+mod ctidh;
 mod error;
 mod hrss;
 mod hybrid;

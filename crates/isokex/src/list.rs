@@ -1,7 +1,9 @@
 //! The one list of this crate's schemes.
 
 use crate::Status::{Classical, Unbroken};
+use crate::ctidh::{CTIDH_511, CTIDH_512, CTIDH_1024, CTIDH_2048};
 use crate::hrss::Hrss;
+use crate::hybrid::Hybrid;
 use crate::primitive::Definition;
 use crate::primitive::Primitive::{Action, Kem};
 use crate::x25519::X25519;
@@ -43,6 +45,20 @@ macro_rules! schemes {
 }
 
 schemes! {
+    X25519_CTIDH2048 = "x25519-ctidh2048", Unbroken, Action(&Hybrid(&X25519, &CTIDH_2048)),
+        "the default: the widest margin against quantum attack" => X25519Ctidh2048: U288;
+    X25519_CTIDH1024 = "x25519-ctidh1024", Unbroken, Action(&Hybrid(&X25519, &CTIDH_1024)),
+        "faster, with less quantum security" => X25519Ctidh1024: U160;
+    X25519_CTIDH512 = "x25519-ctidh512", Unbroken, Action(&Hybrid(&X25519, &CTIDH_512)),
+        "the smallest hybrid; its quantum security is disputed" => X25519Ctidh512: U96;
+    CTIDH511 = "ctidh511", Unbroken, Action(&CTIDH_511), "highctidh's ctidh511, without X25519"
+        => Ctidh511: U64;
+    CTIDH512 = "ctidh512", Unbroken, Action(&CTIDH_512), "highctidh's ctidh512; takes CIRCL's keys"
+        => Ctidh512: U64;
+    CTIDH1024 = "ctidh1024", Unbroken, Action(&CTIDH_1024), "highctidh's ctidh1024, without X25519"
+        => Ctidh1024: U128;
+    CTIDH2048 = "ctidh2048", Unbroken, Action(&CTIDH_2048), "highctidh's ctidh2048, without X25519"
+        => Ctidh2048: U256;
     X25519 = "x25519", Classical, Action(&X25519), "the Diffie-Hellman function of RFC 7748"
         => X25519: U32;
     HRSS = "hrss", Unbroken, Kem(&Hrss), "the lattice KEM of the TLS group CECPQ2";

@@ -34,6 +34,12 @@ hybrids! {
     GROUPS = [X25519_MLKEM768, X25519];
     /// X25519 with HRSS, as Chrome and Cloudflare ran it in 2019.
     CECPQ2 = "cecpq2", 0x4138, Scheme::HRSS;
+    /// X25519 with CTIDH-512, on a private-use code point.
+    X25519_CTIDH512 = "x25519-ctidh512", 0xfec0, Scheme::CTIDH512;
+    /// X25519 with CTIDH-1024, on a private-use code point.
+    X25519_CTIDH1024 = "x25519-ctidh1024", 0xfec1, Scheme::CTIDH1024;
+    /// X25519 with CTIDH-2048, on a private-use code point.
+    X25519_CTIDH2048 = "x25519-ctidh2048", 0xfec2, Scheme::CTIDH2048;
 }
 
 /// The standard groups, which are the ones to use unless you are experimenting.

@@ -24,7 +24,7 @@ macro_rules! for_every_set {
 #[test]
 fn no_lazy_sum_can_overflow() {
     fn check<M: Modulus>(set: &'static Set) {
-        let (f, peer) = (Bounds(Limits::of::<M>(2)), Triple::zeros(set.public_len()));
+        let (f, peer) = (Bounds(Limits::of_fp2::<M>()), Triple::zeros(set.public_len()));
         let tasks = &mut [Task::new(set, Scalar::zeros(48), &peer)];
         for side in [Side::A, Side::B] {
             for want in [Want::Both, Want::Order] {

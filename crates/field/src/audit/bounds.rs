@@ -1,6 +1,10 @@
 //! The bound tracker: follows the worst case of every unreduced value through a formula.
 
-use crate::{Backend, Codec, Field, Layout, Modulus, Term, lanes, words};
+use subtle::Choice;
+
+use crate::{
+    Backend, Codec, Field, Layout, MAX_TERMS, Modulus, PrimeField, Term, Terms, lanes, words,
+};
 
 /// A field that panics when a formula could overflow on some back end, whatever its inputs.
 #[derive(Clone, Copy, Debug)]
@@ -18,17 +22,22 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// The limits of the field of the given degree, 1 or 2, over the integers modulo `M`.
-    pub fn of<M: Modulus>(degree: u64) -> Self {
-        Self {
-            words: words::max_weight::<M>(),
-            subtrahend: words::MAX_SUBTRAHEND,
-            limbs: lanes::max_weight::<M>(degree),
-        }
+    /// The limits of the integers modulo `M`.
+    pub fn of_fp<M: Modulus>() -> Self {
+        Self::new::<M>(lanes::max_weight_in_rows::<M>())
+    }
+
+    /// The limits of their quadratic extension.
+    pub fn of_fp2<M: Modulus>() -> Self {
+        Self::new::<M>(lanes::max_weight::<M>())
+    }
+
+    fn new<M: Modulus>(limbs: u64) -> Self {
+        Self { words: words::max_weight::<M>(), subtrahend: words::MAX_SUBTRAHEND, limbs }
     }
 }
 
-/// A bound, in units of 2p, on the size of a value in each representation.
+/// A bound on the size of a value in each representation, in units of the largest product.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Weight {
     words: u64,
@@ -105,5 +114,29 @@ impl Codec for Bounds {
 
     fn load(self, _digits: &[u64]) -> Weight {
         REDUCED
+    }
+}
+
+impl PrimeField for Bounds {
+    #[track_caller]
+    fn sums(self, results: &mut [Weight], count: usize, terms: Terms<'_, '_, Weight>) {
+        assert!(count <= MAX_TERMS);
+        for (i, result) in results.iter_mut().enumerate() {
+            for [a, b] in (0..count).filter_map(|t| terms(i, t)) {
+                assert!(count == 1 || *b == REDUCED, "the second factor of a sum has {b:?}");
+                *result = self.mul(a, b);
+            }
+        }
+    }
+
+    #[track_caller]
+    fn is_zero(self, a: &Weight) -> Choice {
+        assert_eq!(*a, REDUCED);
+        Choice::from(0)
+    }
+
+    fn is_square(self, a: &Weight) -> Choice {
+        self.reduce(a);
+        Choice::from(0)
     }
 }

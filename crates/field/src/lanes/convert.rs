@@ -49,8 +49,8 @@ fn import<M: Modulus>(value: &M::Words) -> M::Limbs<u64> {
 }
 
 fn export<M: Modulus>(limbs: &M::Limbs<u64>) -> M::Words {
-    const { assert!(4 * max_weight::<M>(2) <= M::WORDS.room, "a positive value fits the words") };
-    let offset = &const { M::LIMBS.multiple(2 * max_weight::<M>(2)) };
+    const { assert!(4 * max_weight::<M>() <= M::WORDS.room, "a positive value fits the words") };
+    let offset = &const { M::LIMBS.multiple(2 * max_weight::<M>()) };
     Scalar::<M, _, 1>::new(Portable).export(&words_of::<M>(&carried::<M>(limbs, offset)), M::LIMBS)
 }
 

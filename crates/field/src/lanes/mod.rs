@@ -34,6 +34,8 @@ mod emulated;
 mod ifma;
 mod montgomery;
 mod packed;
+mod rows;
+mod spread;
 
 use core::ops::BitXor;
 
@@ -42,22 +44,24 @@ pub(crate) use emulated::Emulated;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use ifma::Ifma;
 pub(crate) use packed::{Packed, PackedKernel};
+pub(crate) use rows::max_weight as max_weight_in_rows;
+pub(crate) use spread::Spread;
 
 use crate::{Array, Backend, Modulus};
 
 pub(crate) const LIMB_BITS: u32 = 52;
 pub(crate) const LIMB_MASK: u64 = (1 << LIMB_BITS) - 1;
 
-/// The greatest weight of a factor in a field of the given degree.
+/// The greatest weight of a factor in Fp2.
 ///
-/// A factor made positive is below 4wp. In Fp2 it may be a sum of two coordinates, so products reach
-/// 16 (degree w p)^2, which must not exceed pR. The cap keeps limbs below 2^63.
-pub(crate) const fn max_weight<M: Modulus>(degree: u64) -> u64 {
-    let weight = (M::LIMBS.room / 16).isqrt() / degree;
+/// A coordinate made positive is below 4wp. A factor may be a sum of two, so products reach
+/// 64 (wp)^2, which must not exceed pR. The cap keeps limbs below 2^63.
+pub(crate) const fn max_weight<M: Modulus>() -> u64 {
+    let weight = (M::LIMBS.room / 64).isqrt();
     let weight = if weight < 8 { weight } else { 8 };
-    // A limb of a product sums one half-product per term, limb and half, and as many for the reducer.
-    let half_products = 2 * (degree + 1) * M::LIMBS.len as u64 + 2;
-    assert!(degree * weight * half_products < 1 << (63 - LIMB_BITS));
+    // A limb of a product sums two half-products per limb, for two terms and for the reducer.
+    let half_products = 6 * M::LIMBS.len as u64 + 2;
+    assert!(2 * weight * half_products < 1 << (63 - LIMB_BITS));
     weight
 }
 
@@ -109,6 +113,29 @@ pub(crate) trait Lanes: Copy {
     #[inline(always)]
     fn pick(self, a: Vector, picks: [u64; 8]) -> Vector {
         self.shuffle(a, a, picks)
+    }
+
+    /// Transposes the first `size` vectors, as a square matrix of blocks of lanes. `size` is 1, 2 or 4.
+    #[inline(always)]
+    fn transpose(self, [a, b, c, d]: [Vector; 4], size: usize) -> [Vector; 4] {
+        const LOW: [u64; 8] = [0, 1, 2, 3, 8, 9, 10, 11];
+        const HIGH: [u64; 8] = [4, 5, 6, 7, 12, 13, 14, 15];
+        const EVEN: [u64; 8] = [0, 1, 4, 5, 8, 9, 12, 13];
+        const ODD: [u64; 8] = [2, 3, 6, 7, 10, 11, 14, 15];
+        if size == 1 {
+            return [a, b, c, d];
+        }
+        let (ab_low, ab_high) = (self.shuffle(a, b, LOW), self.shuffle(a, b, HIGH));
+        if size == 2 {
+            return [ab_low, ab_high, c, d];
+        }
+        let (cd_low, cd_high) = (self.shuffle(c, d, LOW), self.shuffle(c, d, HIGH));
+        [
+            self.shuffle(ab_low, cd_low, EVEN),
+            self.shuffle(ab_low, cd_low, ODD),
+            self.shuffle(ab_high, cd_high, EVEN),
+            self.shuffle(ab_high, cd_high, ODD),
+        ]
     }
 
     #[inline(always)]

@@ -17,7 +17,7 @@ pub(super) type Wide<M> = [Limbs<M>; 2];
 /// adding a multiple of p.
 #[inline(always)]
 pub(super) fn lift<M: Modulus>(s: impl Lanes, limb: Vector, i: usize, terms: u64) -> Vector {
-    s.add(limb, s.splat(terms * const { &M::LIMBS.multiple(2 * max_weight::<M>(2)) }[i]))
+    s.add(limb, s.splat(terms * const { &M::LIMBS.multiple(2 * max_weight::<M>()) }[i]))
 }
 
 /// The value whose limbs `limb` gives, lifted and carried, so that the low 52 bits of its limbs spell

@@ -57,11 +57,7 @@ impl<M: Modulus, S: Lanes> Packed<M, S> {
     #[inline(always)]
     fn fill(self, terms: &[Term<'_, Elem<M>>], products: &mut [Elem<M>]) {
         for (terms, products) in terms.chunks(4).zip(products.chunks_mut(4)) {
-            // Idle lanes repeat the first term.
-            let [mut x, mut y] = [[terms[0].factors()[0]; 4], [terms[0].factors()[1]; 4]];
-            for (i, term) in terms.iter().enumerate() {
-                [x[i], y[i]] = term.factors();
-            }
+            let [x, y] = Term::padded(terms);
             let count = terms.len();
             match PackedKernel::of(terms) {
                 PackedKernel::FourProducts => {
@@ -176,7 +172,7 @@ impl<M: Modulus, S: Lanes> Packed<M, S> {
     fn gather(self, [a, b, c, d]: [&Elem<M>; 4]) -> Limbs<M> {
         let mut limbs = Limbs::<M>::splat(Vector::ZERO);
         for quad in 0..Elem::<M>::LEN {
-            let turned = self.transpose([a[quad], b[quad], c[quad], d[quad]]);
+            let turned = self.0.transpose([a[quad], b[quad], c[quad], d[quad]], 4);
             for (k, &limb) in turned.iter().enumerate() {
                 if 4 * quad + k < M::LIMBS.len {
                     limbs[4 * quad + k] = limb;
@@ -191,7 +187,7 @@ impl<M: Modulus, S: Lanes> Packed<M, S> {
     fn scatter(self, limbs: &Limbs<M>) -> [Elem<M>; 4] {
         let [mut a, mut b, mut c, mut d] = [Elem::<M>::splat(Vector::ZERO); 4];
         for quad in 0..Elem::<M>::LEN {
-            [a[quad], b[quad], c[quad], d[quad]] = self.transpose(Self::quad_of(limbs, quad));
+            [a[quad], b[quad], c[quad], d[quad]] = self.0.transpose(Self::quad_of(limbs, quad), 4);
         }
         [a, b, c, d]
     }
@@ -204,24 +200,6 @@ impl<M: Modulus, S: Lanes> Packed<M, S> {
             *limb = limbs[(4 * quad + k).min(M::LIMBS.len - 1)];
         }
         four
-    }
-
-    /// Transposes a 4 by 4 matrix of lane pairs.
-    #[inline(always)]
-    fn transpose(self, [a, b, c, d]: [Vector; 4]) -> [Vector; 4] {
-        const LOW: [u64; 8] = [0, 1, 2, 3, 8, 9, 10, 11];
-        const HIGH: [u64; 8] = [4, 5, 6, 7, 12, 13, 14, 15];
-        const EVEN: [u64; 8] = [0, 1, 4, 5, 8, 9, 12, 13];
-        const ODD: [u64; 8] = [2, 3, 6, 7, 10, 11, 14, 15];
-        let s = self.0;
-        let (ab_low, cd_low) = (s.shuffle(a, b, LOW), s.shuffle(c, d, LOW));
-        let (ab_high, cd_high) = (s.shuffle(a, b, HIGH), s.shuffle(c, d, HIGH));
-        [
-            s.shuffle(ab_low, cd_low, EVEN),
-            s.shuffle(ab_low, cd_low, ODD),
-            s.shuffle(ab_high, cd_high, EVEN),
-            s.shuffle(ab_high, cd_high, ODD),
-        ]
     }
 
     fn from_parts(parts: &Parts<M>) -> Elem<M> {

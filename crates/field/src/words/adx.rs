@@ -1,6 +1,8 @@
 //! Montgomery multiplication with MULX and the two carry chains of ADCX and ADOX.
 
 use super::Multiplier;
+use super::wide::{STRIP, Wide};
+use crate::integer::prime;
 use crate::place::{Filled, Place};
 use crate::{Array, Backend, Modulus};
 
@@ -27,19 +29,67 @@ impl Multiplier for Adx {
         x: [&M::Words; T],
         y: &[M::Words; T],
     ) -> Filled<'a> {
-        const { assert!(T <= 2 && 2 <= M::Words::LEN && M::Words::LEN <= 12) };
-        let (reducer, neg_inverse) = (M::WORDS.reducer.as_ptr(), M::WORDS.neg_inverse);
-        // SAFETY: `self` proves that the instructions exist, and the sizes are those that the kernel
-        // is written for. It reads only the words of its arguments, and writes the whole result.
+        const { assert!(2 <= M::Words::LEN && T <= 2) };
+        if const { M::Words::LEN > IN_REGISTERS } {
+            assert_eq!(T, 1, "Fp2 fits the registers");
+            let mut wide = Wide::<M>::zero();
+            wide.set_product(self, x[0], &y[0]);
+            place.put(wide.reduce(self))
+        } else {
+            let (reducer, neg_inverse) = (M::WORDS.reducer.as_ptr(), M::WORDS.neg_inverse);
+            // SAFETY: `self` proves that the instructions exist, and the sizes are those that the kernel
+            // is written for. It reads only the words of its arguments, and writes the whole result.
+            unsafe {
+                place.put_with(|result| {
+                    in_registers::<M, T>(result, y, x[0], x[T - 1], reducer, neg_inverse)
+                })
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn montgomery_square<'a, M: Modulus>(
+        self,
+        place: Place<'a, M::Words>,
+        x: &M::Words,
+    ) -> Filled<'a> {
+        if const { M::Words::LEN <= IN_REGISTERS } {
+            self.montgomery::<M, 1>(place, [x], core::array::from_ref(x))
+        } else {
+            let mut wide = Wide::<M>::zero();
+            wide.set_square(self, x);
+            place.put(wide.reduce(self))
+        }
+    }
+
+    #[inline(always)]
+    fn add_strip(self, sum: &mut [u64], x: &[u64; STRIP], y: &[u64], top: &mut [u64; STRIP]) {
+        assert!(sum.len() == y.len() && y.len().is_multiple_of(STRIP));
+        // SAFETY: `self` proves that the instructions exist, and the lengths were just checked.
+        unsafe { strip::<0>(sum.as_mut_ptr(), x.as_ptr(), y.as_ptr(), y.len(), top, 0) }
+    }
+
+    #[inline(always)]
+    fn clear_strip<M: Modulus>(self, sum: &mut [u64], top: &mut [u64; STRIP]) {
+        let (low, high) = prime::<M>()[..sum.len()].split_at(STRIP);
+        assert!(high.len().is_multiple_of(STRIP));
+        // SAFETY: `self` proves that the instructions exist, and `sum` is as long as both parts of p.
         unsafe {
-            place.put_with(|result| {
-                in_registers::<M, T>(result, y, x[0], x[T - 1], reducer, neg_inverse)
-            })
+            strip::<1>(
+                sum.as_mut_ptr(),
+                low.as_ptr(),
+                high.as_ptr(),
+                high.len(),
+                top,
+                M::WORDS.neg_inverse,
+            )
         }
     }
 }
 
-/// With up to 12 words the running sum fits in registers.
+/// The most words whose running sum fits in the registers.
+const IN_REGISTERS: usize = 12;
+
 #[unsafe(naked)]
 unsafe extern "sysv64" fn in_registers<M: Modulus, const T: usize>(
     result: *mut M::Words,
@@ -55,4 +105,16 @@ unsafe extern "sysv64" fn in_registers<M: Modulus, const T: usize>(
         T = const T,
         ZEROS = const M::WORDS.zeros,
     )
+}
+
+#[unsafe(naked)]
+unsafe extern "sysv64" fn strip<const CLEAR: usize>(
+    sum: *mut u64,
+    x: *const u64,
+    y: *const u64,
+    len: usize,
+    top: &mut [u64; STRIP],
+    neg_inverse: u64,
+) {
+    core::arch::naked_asm!(include_str!("strip.s"), CLEAR = const CLEAR)
 }

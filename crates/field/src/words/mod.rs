@@ -6,6 +6,8 @@
 #[cfg(target_arch = "x86_64")]
 mod adx;
 mod portable;
+mod prime;
+mod wide;
 
 use core::array::{from_fn, from_ref};
 use core::marker::PhantomData;
@@ -15,7 +17,8 @@ use core::ops::BitXor;
 pub(crate) use adx::Adx;
 pub(crate) use portable::Portable;
 
-use crate::integer::{self, add, from_digits, prime, spread, sub, sub_wrapping};
+use self::wide::STRIP;
+use crate::integer::{self, add, below_p, from_digits, spread, sub, sub_wrapping};
 use crate::modulus::Digits;
 use crate::place::{Filled, OneByOne, Place, build};
 use crate::{Array, Backend, Codec, Field, Form, Layout, Modulus, Term};
@@ -44,6 +47,22 @@ pub(crate) trait Multiplier: Copy {
         x: [&M::Words; T],
         y: &[M::Words; T],
     ) -> Filled<'a>;
+
+    /// `montgomery` for `x^2`, with `x` below p.
+    #[inline(always)]
+    fn montgomery_square<'a, M: Modulus>(
+        self,
+        place: Place<'a, M::Words>,
+        x: &M::Words,
+    ) -> Filled<'a> {
+        self.montgomery::<M, 1>(place, [x], from_ref(x))
+    }
+
+    /// Adds `x y` to `sum`, which is as long as `y`: a multiple of [`STRIP`]. What overflows is `top`.
+    fn add_strip(self, sum: &mut [u64], x: &[u64; STRIP], y: &[u64], top: &mut [u64; STRIP]);
+
+    /// Likewise adds the multiple of p that clears the low [`STRIP`] words. Those are left arbitrary.
+    fn clear_strip<M: Modulus>(self, sum: &mut [u64], top: &mut [u64; STRIP]);
 }
 
 /// The field of degree `D`, 1 or 2, over the integers modulo `M`.
@@ -126,18 +145,14 @@ impl<M: Modulus, K: Multiplier, const D: usize> OneByOne for Scalar<M, K, D> {
     #[inline(never)]
     fn squared<'a>(self, place: Place<'a, Self::Elem>, a: &Self::Elem) -> Filled<'a> {
         let Some([re, im]) = a.as_array() else {
-            return place.each(|_, place| self.mul_fp(place, &a[0], &a[0]));
+            return place.put(
+                [below_p::<M>(&build(|place| self.0.montgomery_square::<M>(place, &a[0]))); D],
+            );
         };
         let [sum, twice] = &[add(re, im.as_ref()).0, add(re, re.as_ref()).0];
         let factors = [[sum, &add(re, Self::negate(im).as_ref()).0], [twice, im]];
         place.each(|i, place| self.mul_fp(place, factors[i][0], factors[i][1]))
     }
-}
-
-/// Takes [0, 2p) to [0, p).
-#[inline(always)]
-fn below_p<M: Modulus>(a: &M::Words) -> M::Words {
-    sub_wrapping(a, prime::<M>(), prime::<M>())
 }
 
 impl<M: Modulus, K: Multiplier, const D: usize> Field for Scalar<M, K, D> {

@@ -1,6 +1,8 @@
 //! Montgomery multiplication in plain Rust, by coarsely integrated operand scanning.
 
 use super::Multiplier;
+use super::wide::STRIP;
+use crate::integer::prime;
 use crate::place::{Filled, Place};
 use crate::{Array, Backend, Modulus};
 
@@ -34,6 +36,23 @@ impl Multiplier for Portable {
         }
         place.put(sum)
     }
+
+    fn add_strip(self, sum: &mut [u64], x: &[u64; STRIP], y: &[u64], top: &mut [u64; STRIP]) {
+        *top = [0; STRIP];
+        slide(top, sum, x, y);
+    }
+
+    fn clear_strip<M: Modulus>(self, sum: &mut [u64], top: &mut [u64; STRIP]) {
+        let (low, high) = prime::<M>().split_first_chunk().expect("the digits are padded");
+        let (cleared, rest) = sum.split_at_mut(STRIP);
+        let mut quotient = [0; STRIP];
+        *top = [0; STRIP];
+        for (word, digit) in cleared.chunks_mut(1).zip(&mut quotient) {
+            *digit = top[0].wrapping_add(word[0]).wrapping_mul(M::WORDS.neg_inverse);
+            slide(top, word, low, &[*digit]);
+        }
+        slide(top, rest, &quotient, high);
+    }
 }
 
 /// Adds `digit * y` to `sum` and returns the word that overflows. `y` is zero below word `first`.
@@ -44,4 +63,17 @@ fn add_row<W: Array<u64>>(sum: &mut W, digit: u64, y: &[u64], first: usize) -> u
         (sum[j], carry) = digit.carrying_mul_add(y[j], sum[j], carry);
     }
     carry
+}
+
+/// Adds `x y` and `window` to `sum`, and leaves what overflows in `window`.
+#[inline(always)]
+fn slide(window: &mut [u64; STRIP], sum: &mut [u64], x: &[u64; STRIP], y: &[u64]) {
+    for (word, digit) in sum.iter_mut().zip(y) {
+        let mut carry;
+        (*word, carry) = digit.carrying_mul_add(x[0], window[0], *word);
+        for j in 1..STRIP {
+            (window[j - 1], carry) = digit.carrying_mul_add(x[j], window[j], carry);
+        }
+        window[STRIP - 1] = carry;
+    }
 }

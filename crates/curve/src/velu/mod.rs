@@ -1,0 +1,182 @@
+//! An isogeny whose degree l is a secret one of several odd primes.
+//!
+//! Write a multiple of the kernel's generator as (s, d) = (X + Z, X - Z), and y = d/s. Velu's formulas
+//! need, over the multiples 1 to (l - 1)/2, the products of s and of d for the curve, and those of
+//! y(P) + y and y(P) - y for each point P.
+//!
+//! As in Bernstein, De Feo, Leroux and Smith, "Faster computation of isogenies of large prime degree",
+//! the odd multiples are the sums and differences of a *baby* 1, 3, ..., 2b - 1 and a *giant* 2b, 6b,
+//! ..., so the babies give polynomials that each giant evaluates. Here b stays small and evaluation is
+//! a sum of products under one reduction, which beats remainder trees at these degrees. The multiples
+//! that no giant reaches equal 2, 4, ... up to sign, and go in one by one. Giants and leftovers beyond
+//! the secret degree are computed and masked out.
+
+mod polynomials;
+
+use isokex_field::{Field, Lockstep, PrimeField};
+use subtle::{Choice, ConditionallySelectable, ConstantTimeGreater};
+
+use self::polynomials::{MAX_BABIES, Polynomials};
+use crate::multiples::Multiples;
+use crate::{Curve, Point};
+
+/// The public shape of the work for a set of primes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Velu {
+    babies: u32,
+    giants: u32,
+    leftovers: u32,
+    degree_bits: u32,
+}
+
+impl Velu {
+    /// The cheapest shape for the ascending `primes`.
+    pub const fn plan_vartime(primes: &[u32]) -> Self {
+        let (mut best, mut babies) = (Self::with_babies_vartime(primes, 1), 2);
+        while babies <= MAX_BABIES as u32 {
+            let plan = Self::with_babies_vartime(primes, babies);
+            if plan.cost() < best.cost() {
+                best = plan;
+            }
+            babies += 1;
+        }
+        best
+    }
+
+    /// The shape with that many babies, from 1 to 7.
+    pub const fn with_babies_vartime(primes: &[u32], babies: u32) -> Self {
+        let (mut leftovers, mut i) = (0, 0);
+        while i < primes.len() {
+            let left = primes[i] / 2 % (2 * babies);
+            leftovers = if left > leftovers { left } else { leftovers };
+            i += 1;
+        }
+        let largest = primes[primes.len() - 1];
+        Self { babies, giants: largest / (4 * babies), leftovers, degree_bits: largest.ilog2() + 1 }
+    }
+
+    /// The products for the curve and two points, where a term of a sum counts as a half.
+    const fn cost(self) -> u32 {
+        let Self { babies: b, giants, leftovers, .. } = self;
+        giants * (6 * b + 20) + 11 * b * b / 2 + 22 * b + 16 * leftovers
+    }
+
+    /// The codomain of the isogeny whose kernel `kernel` generates, with order `degree`. Replaces each
+    /// of up to two `points` by its image. The curve's `plus` and `minus` must be reduced.
+    #[inline(never)]
+    pub fn isogeny<F: PrimeField>(
+        &self,
+        f: F,
+        degree: u32,
+        curve: &Curve<F::Elem>,
+        kernel: &Point<F::Elem>,
+        points: &mut [Point<F::Elem>],
+    ) -> Curve<F::Elem> {
+        let mut products = Products::new(f, points.len());
+        let (half, reach) = (degree >> 1, 2 * self.babies);
+        let has_giant = |count: u32| !(reach * count).ct_gt(&half);
+        let mut leftovers = half;
+        for count in 1..=self.giants {
+            leftovers.conditional_assign(&half.wrapping_sub(reach * count), has_giant(count));
+        }
+
+        let mut point_forms: [_; 4] = core::array::repeat(kernel.x.clone());
+        for (point, forms) in points.iter().zip(point_forms.as_chunks_mut().0) {
+            let [sum, diff] = point.sum_diff(f);
+            *forms = [diff, sum];
+        }
+        let (mut evens, mut first_giant) =
+            (Multiples::all(f, curve, &curve.double(f, kernel)), kernel.clone());
+        for count in 1..=self.leftovers.max(self.babies) {
+            let even = evens.next();
+            if count <= self.leftovers {
+                let forms = &even.sum_diff(f);
+                products.include(!count.ct_gt(&leftovers), forms, forms, &point_forms);
+            }
+            if count == self.babies {
+                first_giant = even.clone();
+            }
+        }
+
+        let polynomials = Polynomials::new(f, curve, kernel, self.babies as usize, points);
+        let mut giants = Multiples::odd(f, curve, &first_giant);
+        for count in 1..=self.giants {
+            let forms = &giants.next().sum_diff(f);
+            polynomials.evaluate(forms, |for_curve, for_points| {
+                products.include(has_giant(count), for_curve, forms, for_points)
+            });
+        }
+
+        let ([for_curve, for_points @ ..], []) = products.values.as_chunks() else {
+            unreachable!()
+        };
+        for (point, for_point) in points.iter_mut().zip(for_points) {
+            *point = Point::from_crossed(f, for_point, &point.x, &point.z);
+        }
+        self.codomain(f, degree, curve, for_curve)
+    }
+
+    /// Meyer and Reith's formula: A + 2C becomes (A + 2C)^l (product of s)^8, and A - 2C likewise with d.
+    fn codomain<F: PrimeField>(
+        &self,
+        f: F,
+        degree: u32,
+        curve: &Curve<F::Elem>,
+        products: &[F::Elem; 2],
+    ) -> Curve<F::Elem> {
+        let (both, base) = (Lockstep(f), &[curve.plus.clone(), curve.minus.clone()]);
+        let (mut power, bits) = (both.constant(1), self.degree_bits.max(4));
+        for bit in (0..bits).rev() {
+            let product = if bit + 1 == bits {
+                base.clone()
+            } else {
+                power = both.square(&power);
+                both.mul(&power, base)
+            };
+            both.assign(f.mask((degree >> bit) as u8 & 1), &mut power, &product);
+            if bit == 3 {
+                power = both.mul(&power, products);
+            }
+        }
+        let [plus, minus] = power;
+        Curve::from_plus_minus(f, plus, minus)
+    }
+}
+
+/// Two running products for the curve, then two for each point.
+struct Products<F: Field> {
+    f: F,
+    values: [F::Elem; 6],
+    len: usize,
+}
+
+impl<F: PrimeField> Products<F> {
+    fn new(f: F, points: usize) -> Self {
+        Self { f, values: core::array::repeat(f.constant(1)), len: 2 + 2 * points }
+    }
+
+    /// If `wanted`, multiplies the curve's products by `for_curve`, and those of a point by su + dv
+    /// and su - dv, where (s, d) is `forms` and (u, v) is that point's pair in `for_points`.
+    #[inline(never)]
+    fn include(
+        &mut self,
+        wanted: Choice,
+        for_curve: &[F::Elem; 2],
+        forms: &[F::Elem; 2],
+        for_points: &[F::Elem],
+    ) {
+        let (f, len, mut factors, mut products) =
+            (self.f, self.len, self.values.clone(), self.values.clone());
+        f.sums(&mut factors[2..len], 1, &|i, _| Some([&forms[i % 2], &for_points[i]]));
+        for pair in factors[2..len].as_chunks_mut().0 {
+            *pair = f.sum_diff(&pair[0], &pair[1]);
+        }
+        f.sums(&mut products[..len], 1, &|i, _| {
+            Some([for_curve.get(i).unwrap_or(&factors[i]), &self.values[i]])
+        });
+        let mask = f.when(wanted);
+        for (value, product) in self.values.iter_mut().zip(&mut products[..len]) {
+            f.swap(mask, value, product);
+        }
+    }
+}

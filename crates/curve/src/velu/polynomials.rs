@@ -1,0 +1,182 @@
+//! The babies' polynomials in a giant's (s, d). Below, S = s^2, D = d^2, N = A + 2C and M = A - 2C.
+//!
+//! The summation polynomial of Edwards curves gives, for a baby B and a giant G, a multiple of
+//! (y(P) + y(G + B))(y(P) + y(G - B)):
+//!
+//! ```text
+//! (gamma S(P) + beta D(P)) S(G) + epsilon sd(P) sd(G) + (beta S(P) + alpha D(P)) D(G)
+//! ```
+//!
+//! with alpha = M (D - S), beta = NS - MD, gamma = N (D - S) and epsilon = 2 (N - M) sd at B. Negating
+//! y(P) negates only the middle term, so one evaluation serves both of a point's products. The curve's
+//! products are the cases S(P) = 0 and D(P) = 0.
+
+use core::array::repeat;
+
+use isokex_field::Term::{Mul, Square};
+use isokex_field::{MAX_TERMS, PrimeField};
+
+use crate::multiples::Multiples;
+use crate::{Curve, Point};
+
+pub(super) const MAX_BABIES: usize = MAX_TERMS - 1;
+
+pub(super) struct Polynomials<F: PrimeField> {
+    f: F,
+    babies: usize,
+    /// Two, by powers of D.
+    for_curve: Product<F::Elem, { 2 * (MAX_BABIES + 1) }>,
+    /// One for each point, by powers of d.
+    for_points: Product<F::Elem, { 2 * (2 * MAX_BABIES + 1) }>,
+}
+
+impl<F: PrimeField> Polynomials<F> {
+    #[inline(never)]
+    pub(super) fn new(
+        f: F,
+        curve: &Curve<F::Elem>,
+        kernel: &Point<F::Elem>,
+        babies: usize,
+        points: &[Point<F::Elem>],
+    ) -> Self {
+        let (zero, twice_four_c) = (&f.constant(0), &f.add(&curve.four_c, &curve.four_c));
+        let mut this = Self {
+            f,
+            babies,
+            for_curve: Product::new(zero, 2),
+            for_points: Product::new(zero, points.len()),
+        };
+        let at_points = [0, 1].map(|i| points.get(i).map(|point| quadratic_forms(f, point)));
+        let (mut multiples, mut of_baby, mut quadratics) =
+            (Multiples::odd(f, curve, kernel), repeat(zero.clone()), repeat::<_, 6>(zero.clone()));
+        for _ in 0..babies {
+            let [ss, sd, dd] = &quadratic_forms(f, multiples.next());
+            let (minus_dd, dd_minus_ss) = (&f.sub(zero, dd), &f.sub(dd, ss));
+            let firsts = [
+                [dd_minus_ss, &curve.minus],
+                [ss, &curve.plus],
+                [dd_minus_ss, &curve.plus],
+                [twice_four_c, sd],
+            ];
+            f.sums(&mut of_baby, 2, &|i, t| {
+                if t == 0 { Some(firsts[i]) } else { (i == 1).then_some([minus_dd, &curve.minus]) }
+            });
+            let [alpha, beta, gamma, epsilon] = &of_baby;
+            this.for_curve.multiply(f, 2, &|i, k| [[beta, alpha], [gamma, beta]][i][k]);
+
+            f.sums(&mut quadratics[..3 * points.len()], 2, &|i, t| {
+                let [ss, sd, dd] = at_points[i / 3].as_ref()?;
+                match i % 3 {
+                    0 => Some([[gamma, ss], [beta, dd]][t]),
+                    1 => (t == 0).then_some([epsilon, sd]),
+                    _ => Some([[beta, ss], [alpha, dd]][t]),
+                }
+            });
+            this.for_points.multiply(f, 3, &|i, k| &quadratics[3 * i + k]);
+        }
+        this
+    }
+
+    /// Passes `take` the curve's two values at the giant (s, d), and for each point a pair (u, v) such
+    /// that su + dv and su - dv are s times its two values.
+    #[inline(always)]
+    pub(super) fn evaluate(
+        &self,
+        [s, d]: &[F::Elem; 2],
+        take: impl FnOnce(&[F::Elem; 2], &[F::Elem]),
+    ) {
+        let (f, b) = (self.f, self.babies);
+        // S, D, S^2, D^2, ...
+        let mut powers: [_; 2 * MAX_BABIES] = repeat(s.clone());
+        f.sums(&mut powers[..2], 1, &|i, _| Some([[s, s], [d, d]][i]));
+        let mut known = 2;
+        while known < 2 * b {
+            let (lower, higher) = powers[..2 * b.min(known)].split_at_mut(known);
+            f.sums(higher, 1, &|i, _| Some([&lower[i], &lower[known - 2 + i % 2]]));
+            known += higher.len();
+        }
+        let mut mixed: [_; MAX_BABIES - 1] = repeat(s.clone());
+        f.sums(&mut mixed[..b - 1], 1, &|i, _| {
+            Some([&powers[2 * (b - 2 - i)], &powers[2 * i + 1]])
+        });
+        // S^(b - k) D^k.
+        let monomial = |k: usize| {
+            if k == 0 {
+                &powers[2 * b - 2]
+            } else {
+                mixed[..b - 1].get(k - 1).unwrap_or(&powers[2 * b - 1])
+            }
+        };
+
+        let mut values: [_; 6] = repeat(s.clone());
+        f.sums(&mut values[..2 + 2 * self.for_points.count], b + 1, &|i, k| {
+            let coefficient = if i < 2 {
+                self.for_curve.get(i, k)
+            } else {
+                self.for_points.get(i / 2 - 1, 2 * k + i % 2)
+            };
+            Some([coefficient?, monomial(k)])
+        });
+        let (for_curve, for_points) = values.split_first_chunk().expect("six is more than two");
+        take(for_curve, for_points);
+    }
+}
+
+/// S, sd and D.
+fn quadratic_forms<F: PrimeField>(f: F, p: &Point<F::Elem>) -> [F::Elem; 3] {
+    let [s, d] = &p.sum_diff(f);
+    f.round([Square(s), Mul(s, d), Square(d)])
+}
+
+/// `count` running products of polynomials, with their coefficients interleaved.
+struct Product<E, const CAPACITY: usize> {
+    coefficients: [E; CAPACITY],
+    count: usize,
+    /// The coefficients in each; none before the first factor.
+    len: usize,
+}
+
+impl<E: Clone, const CAPACITY: usize> Product<E, CAPACITY> {
+    #[inline(always)]
+    fn new(filler: &E, count: usize) -> Self {
+        Self { coefficients: repeat(filler.clone()), count, len: 0 }
+    }
+
+    fn get(&self, polynomial: usize, k: usize) -> Option<&E> {
+        (k < self.len).then(|| &self.coefficients[k * self.count + polynomial])
+    }
+
+    /// Multiplies each product by a factor of `width` reduced coefficients.
+    #[inline(never)]
+    fn multiply<'a, F: PrimeField<Elem = E>>(
+        &mut self,
+        f: F,
+        width: usize,
+        factor: &dyn Fn(usize, usize) -> &'a E,
+    ) where
+        E: 'a,
+    {
+        let (count, len) = (self.count, self.len.max(1) + width - 1);
+        let mut buffer: [_; 4] = repeat(self.coefficients[0].clone());
+        // From the top down, a coefficient is overwritten only after its last use.
+        let mut end = count * len;
+        while end > 0 {
+            let start = end.saturating_sub(buffer.len());
+            let new = &mut buffer[..end - start];
+            let place = |i: usize| ((start + i) % count, (start + i) / count);
+            if self.len == 0 {
+                new.iter_mut()
+                    .enumerate()
+                    .for_each(|(i, new)| *new = factor(place(i).0, place(i).1).clone());
+            } else {
+                f.sums(new, width, &|i, t| {
+                    let (polynomial, k) = place(i);
+                    Some([factor(polynomial, t), self.get(polynomial, k.checked_sub(t)?)?])
+                });
+            }
+            self.coefficients[start..end].clone_from_slice(new);
+            end = start;
+        }
+        self.len = len;
+    }
+}

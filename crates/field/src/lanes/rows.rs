@@ -1,0 +1,180 @@
+//! Montgomery products in Fp whose limbs are spread over a group of 2, 4 or 8 lanes.
+//!
+//! Lane l of a group holds limbs 5l to 5l + 4, one in each of five *rows*. So moving the running sum
+//! down by a limb renames the rows and shifts the lanes of just one.
+//!
+//! A pass does not clear the lowest limb q with a multiple of p. It drops it, and the next pass adds
+//! q times 2^-52 mod p, which takes a multiplication off the critical path (Orup, "Simplifying
+//! quotient determination in high-radix modular multiplication"). Only the last pass uses p. A result
+//! is then below xy/R + 2p, so here a value of weight w lies in (-3wp, 3wp).
+
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
+
+use super::montgomery::rolled;
+use super::{LIMB_MASK, Lanes, Vector};
+use crate::modulus::Digits;
+use crate::{MAX_TERMS, Modulus};
+
+pub(super) const ROWS: usize = 5;
+pub(super) type Rows = [Vector; ROWS];
+
+/// The greatest weight of a factor. One made positive is below 6wp, and a product or a sum of products
+/// with reduced values must not exceed pR.
+pub(crate) const fn max_weight<M: Modulus>() -> u64 {
+    let weight = (M::LIMBS.room / 36).isqrt();
+    let weight = if weight < 8 { weight } else { 8 };
+    assert!(18 * weight * MAX_TERMS as u64 <= M::LIMBS.room);
+    weight
+}
+
+/// The arithmetic of the groups that `M` needs.
+#[derive(Clone, Copy)]
+pub(super) struct Group<M, S>(S, PhantomData<M>);
+
+impl<M: Modulus, S: Lanes> Group<M, S> {
+    pub(super) const LANES: usize = {
+        assert!(matches!(M::LIMBS.len, 10 | 20 | 40) && M::LIMBS.zeros == 0);
+        M::LIMBS.len / ROWS
+    };
+
+    const PRIME: &Rows = &Self::rows(&M::LIMBS.multiple(1));
+    const OVER_A_LIMB: &Rows = &Self::rows(&M::LIMBS.power_of_two(-52));
+    const LIFT: &Rows = &Self::rows(&M::LIMBS.multiple(3 * max_weight::<M>()));
+
+    const FROM_FIRST: [u64; 8] = Self::picks(None);
+    const FROM_ABOVE: [u64; 8] = Self::picks(Some(1));
+    const FROM_BELOW: [u64; 8] = Self::picks(Some(-1));
+
+    #[inline(always)]
+    pub(super) fn new(lanes: S) -> Self {
+        Self(lanes, PhantomData)
+    }
+
+    /// Where limb `i` lies when one group's rows follow each other.
+    pub(super) const fn position(i: usize) -> usize {
+        i % ROWS * Self::LANES + i / ROWS
+    }
+
+    /// `x y / R`.
+    #[inline(always)]
+    pub(super) fn product(self, x: &Rows, y: &Rows) -> Rows {
+        let s = self.0;
+        let (x, y) = (s.add_all(x, Self::LIFT), self.carried(s.add_all(y, Self::LIFT)));
+        // Carrying the multiplier here, one limb a pass, hides that chain behind the products.
+        let mut digit = Vector::ZERO;
+        self.montgomery(inlined!(|sum: &mut _, row: usize, lane| {
+            digit = s.add(self.digit(&x[row], lane), s.carry(digit));
+            self.add_row(sum, digit, &y);
+        }))
+    }
+
+    /// The sum over R of the products of `count` pairs. The second of each pair is reduced.
+    #[inline(always)]
+    pub(super) fn sum_of_products(self, count: usize, pair: impl Fn(usize) -> [Rows; 2]) -> Rows {
+        let mut pairs = [MaybeUninit::<[Rows; 2]>::uninit(); MAX_TERMS];
+        for (t, slot) in pairs[..count].iter_mut().enumerate() {
+            let [x, y] = pair(t);
+            slot.write([self.carried(self.0.add_all(&x, Self::LIFT)), self.carried(y)]);
+        }
+        // SAFETY: the loop wrote these items.
+        let pairs = unsafe { pairs[..count].assume_init_ref() };
+        self.montgomery(inlined!(|sum: &mut _, row: usize, lane| {
+            for [x, y] in pairs {
+                self.add_row(sum, self.digit(&x[row], lane), y);
+            }
+        }))
+    }
+
+    /// `add_products` adds the terms for the multipliers' limb in the given row and lane.
+    ///
+    /// A limb is carried every five passes, so it stays below 10 (terms + 1) 2^52.
+    #[inline(always)]
+    fn montgomery(
+        self,
+        mut add_products: impl FnMut(&mut [Vector; ROWS + 1], usize, usize),
+    ) -> Rows {
+        let s = self.0;
+        let (mut window, mut dropped) = ([Vector::ZERO; ROWS], Vector::ZERO);
+        for lane in rolled(Self::LANES) {
+            macro_rules! passes {
+                ($($row:literal)*) => {$(
+                    // Starting from zero keeps these products off the window's chain.
+                    let mut sum = [Vector::ZERO; ROWS + 1];
+                    add_products(&mut sum, $row, lane);
+                    for j in 0..ROWS {
+                        sum[j] = s.add(sum[j], window[j]);
+                    }
+                    self.add_row(&mut sum, dropped, Self::OVER_A_LIMB);
+                    if $row == ROWS - 1 && lane == Self::LANES - 1 {
+                        let quotients = s.mul_low(Vector::ZERO, sum[0], s.splat(M::LIMBS.neg_inverse));
+                        self.add_row(&mut sum, s.pick(quotients, Self::FROM_FIRST), Self::PRIME);
+                    }
+                    dropped = s.pick(sum[0], Self::FROM_FIRST);
+                    let moved = s.shuffle(s.and(sum[0], s.splat(LIMB_MASK)), Vector::ZERO, Self::FROM_ABOVE);
+                    window = [s.add(sum[1], s.carry(sum[0])), sum[2], sum[3], sum[4], s.add(sum[5], moved)];
+                )*};
+            }
+            passes!(0 1 2 3 4);
+        }
+        window
+    }
+
+    #[inline(always)]
+    fn add_row(self, sum: &mut [Vector; ROWS + 1], digit: Vector, y: &Rows) {
+        for j in 0..ROWS {
+            sum[j] = self.0.mul_low(sum[j], digit, y[j]);
+            sum[j + 1] = self.0.mul_high(sum[j + 1], digit, y[j]);
+        }
+    }
+
+    /// One lane of each group, in all of that group's lanes.
+    #[inline(always)]
+    fn digit(self, row: &Vector, lane: usize) -> Vector {
+        let s = self.0;
+        if Self::LANES == 8 {
+            return s.splat(row.0[lane]);
+        }
+        s.pick(*row, s.add(Vector(Self::FROM_FIRST), s.splat(lane as u64)).0)
+    }
+
+    /// A positive value in limbs below 2^52. Each sweep completes one more lane.
+    #[inline(always)]
+    fn carried(self, mut rows: Rows) -> Rows {
+        let (s, mut carry) = (self.0, Vector::ZERO);
+        for _ in 0..Self::LANES {
+            for row in &mut rows {
+                let sum = s.add(*row, carry);
+                (*row, carry) = (s.and(sum, s.splat(LIMB_MASK)), s.carry(sum));
+            }
+            carry = s.shuffle(carry, Vector::ZERO, Self::FROM_BELOW);
+        }
+        rows
+    }
+
+    /// A constant, in every group.
+    const fn rows(limbs: &Digits) -> Rows {
+        let (mut rows, mut i) = ([Vector::ZERO; ROWS], 0);
+        while i < 8 * ROWS {
+            rows[i % ROWS].0[i / ROWS] = limbs[i % M::LIMBS.len];
+            i += 1;
+        }
+        rows
+    }
+
+    /// Each lane picks its neighbour at `offset` within the group, or zero; or else the group's first.
+    const fn picks(offset: Option<isize>) -> [u64; 8] {
+        let (mut picks, mut lane) = ([0; 8], 0);
+        while lane < 8 {
+            picks[lane] = match offset {
+                None => lane - lane % Self::LANES,
+                Some(offset) if (lane % Self::LANES).wrapping_add_signed(offset) < Self::LANES => {
+                    lane.wrapping_add_signed(offset)
+                }
+                Some(_) => 8 + lane,
+            } as u64;
+            lane += 1;
+        }
+        picks
+    }
+}

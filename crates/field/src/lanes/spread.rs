@@ -1,0 +1,240 @@
+//! Fp for a single operation, with each product spread over a group of lanes.
+//!
+//! An element is stored row by row, as [`super::rows`] lays out one group. A kernel transposes the
+//! factors of as many products as there are groups, multiplies, and transposes the results back.
+
+use core::marker::PhantomData;
+
+use subtle::Choice;
+
+use super::convert::{carried, limbs_of, words_of};
+use super::rows::{Group, ROWS, Rows};
+use super::{Lanes, Vector};
+use crate::integer::{self, below_p, spread, zero_mask};
+use crate::modulus::Digits;
+use crate::words::Mask;
+use crate::{
+    Array, Backend, Codec, Field, Layout, MAX_TERMS, Modulus, PrimeField, Term, Terms, divsteps,
+};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Spread<M, S>(S, PhantomData<M>);
+
+type Elem<M> = <M as Modulus>::Eights<Vector>;
+
+/// One item for each group. There are at most four, and the rest are ignored.
+type PerGroup<T> = [T; 4];
+
+impl<M: Modulus, S: Lanes> Spread<M, S> {
+    #[inline(always)]
+    pub(crate) fn new(lanes: S) -> Self {
+        Self(lanes, PhantomData)
+    }
+
+    /// Computes `terms` into `products`, one for each group at a time.
+    #[inline(always)]
+    fn fill(self, terms: &[Term<'_, Elem<M>>], products: &mut [Elem<M>]) {
+        for (terms, products) in terms.chunks(Self::WIDTH).zip(products.chunks_mut(Self::WIDTH)) {
+            let [x, y] = Term::padded(terms);
+            self.products(x, y, products);
+        }
+    }
+
+    #[inline(always)]
+    fn products(self, x: PerGroup<&Elem<M>>, y: PerGroup<&Elem<M>>, products: &mut [Elem<M>]) {
+        let group = Group::<M, S>::new(self.0);
+        kernel!(self.0, self.scatter(&group.product(&self.gather(x), &self.gather(y)), products));
+    }
+
+    /// Up to one sum for each group, starting with sum `first`.
+    fn some_sums(
+        self,
+        results: &mut [Elem<M>],
+        first: usize,
+        count: usize,
+        terms: Terms<'_, '_, Elem<M>>,
+    ) {
+        let zero = &Elem::<M>::splat(Vector::ZERO);
+        let (mut factors, mut used) = ([[[zero; 4]; 2]; MAX_TERMS], 0);
+        for i in 0..results.len() {
+            for (t, [a, b]) in (0..count).filter_map(|t| terms(first + i, t)).enumerate() {
+                [factors[t][0][i], factors[t][1][i]] = [a, b];
+                used = used.max(t + 1);
+            }
+        }
+        if used == 1 {
+            return self.products(factors[0][0], factors[0][1], results);
+        }
+        let (group, factors) = (Group::<M, S>::new(self.0), &factors[..used]);
+        kernel!(self.0, {
+            let rows =
+                inlined!(|t: usize| [self.gather(factors[t][0]), self.gather(factors[t][1])]);
+            self.scatter(&group.sum_of_products(used, rows), results);
+        });
+    }
+
+    #[inline(always)]
+    fn gather(self, elems: PerGroup<&Elem<M>>) -> Rows {
+        let mut rows = [Vector::ZERO; ROWS];
+        for v in 0..Elem::<M>::LEN {
+            let turned =
+                self.0.transpose([elems[0][v], elems[1][v], elems[2][v], elems[3][v]], Self::WIDTH);
+            for (k, &row) in turned[..Self::WIDTH].iter().enumerate() {
+                if let Some(slot) = rows.get_mut(Self::WIDTH * v + k) {
+                    *slot = row;
+                }
+            }
+        }
+        rows
+    }
+
+    /// The inverse of `gather`. Rows past the last repeat it; nothing reads them back.
+    #[inline(always)]
+    fn scatter(self, rows: &Rows, elems: &mut [Elem<M>]) {
+        for v in 0..Elem::<M>::LEN {
+            let row = inlined!(|k: usize| rows[(Self::WIDTH * v + k).min(ROWS - 1)]);
+            let turned = self.0.transpose([row(0), row(1), row(2), row(3)], Self::WIDTH);
+            for (k, &vector) in turned[..Self::WIDTH].iter().enumerate() {
+                if let Some(elem) = elems.get_mut(k) {
+                    elem[v] = vector;
+                }
+            }
+        }
+    }
+
+    fn from_limbs(limbs: &[u64]) -> Elem<M> {
+        let mut elem = Elem::<M>::splat(Vector::ZERO);
+        for (i, &limb) in limbs[..M::LIMBS.len].iter().enumerate() {
+            let position = Group::<M, S>::position(i);
+            elem[position / 8].0[position % 8] = limb;
+        }
+        elem
+    }
+
+    fn carried_limbs(reduced: &Elem<M>) -> M::Limbs<u64> {
+        let mut limbs = M::Limbs::splat(0);
+        for (i, limb) in limbs.as_mut().iter_mut().enumerate() {
+            let position = Group::<M, S>::position(i);
+            *limb = reduced[position / 8].0[position % 8];
+        }
+        carried::<M>(&limbs, &[0; 40])
+    }
+
+    /// Any words will do.
+    fn import(self, value: &M::Words) -> Elem<M> {
+        let r_squared = &const { M::LIMBS.power_of_two(2 * 52 * M::LIMBS.len as i32) };
+        self.mul(&Self::from_limbs(limbs_of::<M>(value).as_ref()), &Self::from_limbs(r_squared))
+    }
+
+    fn export(self, a: &Elem<M>) -> M::Words {
+        let one = &Self::from_limbs(&const { M::LIMBS.power_of_two(0) });
+        // Lifted factors can bring this product to 3p, which would not fit the words.
+        let mut limbs = Self::carried_limbs(&self.mul(a, one));
+        let lower = carried::<M>(&limbs, &const { M::LIMBS.negated_multiple(1) });
+        let keep = spread(lower[M::LIMBS.len - 1] >> 51);
+        for (limb, lower) in limbs.as_mut().iter_mut().zip(lower.as_ref()) {
+            *limb = *limb & keep | lower & !keep;
+        }
+        below_p::<M>(&words_of::<M>(&limbs))
+    }
+}
+
+impl<M: Modulus, S: Lanes> Field for Spread<M, S> {
+    type Elem = Elem<M>;
+    type Mask = Mask;
+    type Fused = Spread<M, S::Inside>;
+
+    const WIDTH: usize = 8 / Group::<M, S>::LANES;
+
+    fn constant(self, value: u32) -> Elem<M> {
+        let mut words = M::Words::splat(0);
+        words[0] = value.into();
+        self.import(&words)
+    }
+
+    #[inline(always)]
+    fn add(self, a: &Elem<M>, b: &Elem<M>) -> Elem<M> {
+        kernel!(self.0, self.0.add_all(a, b))
+    }
+
+    #[inline(always)]
+    fn sub(self, a: &Elem<M>, b: &Elem<M>) -> Elem<M> {
+        kernel!(self.0, self.0.sub_all(a, b))
+    }
+
+    #[inline(always)]
+    fn round<const N: usize>(self, terms: [Term<'_, Elem<M>>; N]) -> [Elem<M>; N] {
+        let mut products = [Elem::<M>::splat(Vector::ZERO); N];
+        self.fill(&terms, &mut products);
+        products
+    }
+
+    #[inline(always)]
+    fn grid<const N: usize, const K: usize>(
+        self,
+        terms: [[Term<'_, Elem<M>>; K]; N],
+    ) -> [[Elem<M>; K]; N] {
+        let mut products = [[Elem::<M>::splat(Vector::ZERO); K]; N];
+        self.fill(terms.as_flattened(), products.as_flattened_mut());
+        products
+    }
+
+    fn invert(self, a: &Elem<M>) -> Elem<M> {
+        self.import(&divsteps::invert::<M>(&self.export(a)))
+    }
+
+    #[inline(always)]
+    fn swap(self, mask: Mask, a: &mut Elem<M>, b: &mut Elem<M>) {
+        let s = self.0;
+        kernel!(s, s.swap_all(s.splat(spread(mask.0)), a, b));
+    }
+
+    #[inline(always)]
+    fn fused<R>(self, work: impl FnOnce(Self::Fused) -> R) -> R {
+        kernel!(self.0, work(Spread::new(self.0.inside())))
+    }
+}
+
+impl<M: Modulus, S: Lanes> Codec for Spread<M, S> {
+    const LAYOUT: Layout = Layout::Packed;
+    const BACKEND: Option<Backend> = Some(S::BACKEND);
+
+    fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Elem<M> {
+        self.import(&integer::decode::<M, 1>(bytes_of_lane(0))[0])
+    }
+
+    fn encode(self, a: &Elem<M>, _lane: usize, bytes: &mut [u8]) {
+        integer::encode::<M, 1>(&[self.export(a)], bytes);
+    }
+
+    #[inline(always)]
+    fn mask(self, bits: u8) -> Mask {
+        Mask(spread(bits.into()))
+    }
+
+    fn load(self, digits: &[u64]) -> Elem<M> {
+        Self::from_limbs(digits)
+    }
+}
+
+impl<M: Modulus, S: Lanes> PrimeField for Spread<M, S> {
+    fn sums(self, results: &mut [Elem<M>], count: usize, terms: Terms<'_, '_, Elem<M>>) {
+        for (chunk, results) in results.chunks_mut(Self::WIDTH).enumerate() {
+            self.some_sums(results, Self::WIDTH * chunk, count, terms);
+        }
+    }
+
+    fn is_zero(self, a: &Elem<M>) -> Choice {
+        let limbs = Self::carried_limbs(a);
+        let equals = |multiple: &Digits| {
+            zero_mask(&[limbs.as_ref().iter().zip(multiple).fold(0, |any, (a, b)| any | a ^ b)])
+        };
+        let multiples =
+            &const { [M::LIMBS.multiple(0), M::LIMBS.multiple(1), M::LIMBS.multiple(2)] };
+        Choice::from(multiples.iter().fold(0, |found, multiple| found | equals(multiple)) as u8 & 1)
+    }
+
+    fn is_square(self, a: &Elem<M>) -> Choice {
+        divsteps::is_square::<M>(&self.export(a))
+    }
+}
