@@ -146,7 +146,11 @@ fn the_sampler_reads_a_stream_as_highctidh_does() {
         {
             let mut stream =
                 case.get("stream_prefix").map_or(vec![], |_| bytes(&case, "stream_prefix"));
-            stream.extend(Shake256::default().chain(bytes(&case, "seed")).finalize_boxed(1 << 16));
+            let prefix_len = stream.len();
+            stream.resize(1 << 16, 0);
+            Shake256::default()
+                .chain(bytes(&case, "seed"))
+                .finalize_xof_into(&mut stream[prefix_len..]);
             let stream = &stream[..case["stream_bytes_used"].as_u64().unwrap() as usize];
             let mut replay = Replay::new(stream);
             assert_eq!(

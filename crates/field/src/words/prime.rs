@@ -2,11 +2,11 @@
 
 use subtle::Choice;
 
-use super::wide::Wide;
+use super::wide::{STRIP, Wide};
 use super::{Multiplier, Scalar};
 use crate::integer::{below_p, zero_mask};
 use crate::place::{OneByOne, build};
-use crate::{Modulus, PrimeField, Terms, divsteps};
+use crate::{Array, Modulus, PrimeField, Terms, divsteps};
 
 impl<M: Modulus, K: Multiplier> PrimeField for Scalar<M, K, 1> {
     fn sums(
@@ -15,7 +15,7 @@ impl<M: Modulus, K: Multiplier> PrimeField for Scalar<M, K, 1> {
         count: usize,
         terms: Terms<'_, '_, [M::Words; 1]>,
     ) {
-        const { assert!(!Self::LAZY) };
+        const { assert!(!Self::LAZY && M::Words::LEN.is_multiple_of(STRIP)) };
         for (i, result) in results.iter_mut().enumerate() {
             let mut factors = (0..count).filter_map(|t| terms(i, t)).peekable();
             let [a, b] = factors.next().expect("every sum has a term");

@@ -12,10 +12,7 @@ pub(super) const STRIP: usize = 8;
 pub(super) struct Wide<M: Modulus>(M::Wide);
 
 impl<M: Modulus> Wide<M> {
-    const LEN: usize = {
-        assert!(M::Words::LEN.is_multiple_of(STRIP));
-        M::Words::LEN
-    };
+    const LEN: usize = M::Words::LEN;
 
     #[inline(always)]
     pub(super) fn zero() -> Self {

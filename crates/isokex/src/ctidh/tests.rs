@@ -59,9 +59,9 @@ impl PrimeJob for Successes {
 #[test]
 fn the_success_rate_does_not_depend_on_the_prime() {
     const ROUNDS: u32 = 1500;
-    for ([three, five], batches) in [([1, 0], 1), ([0, 1], 1), ([0, -1i8], 2), ([0, 0], 2)] {
+    for ([three, five], batches) in [([1, 0], 1), ([0, 1], 1), ([0, -1], 2), ([0, 0], 2)] {
         let mut secret = [0; 74];
-        secret[..3].copy_from_slice(&[three, five as u8, 1]);
+        secret[..3].copy_from_slice(&[three, five, 1].map(i8::cast_unsigned));
         let count = run_fp::<P511, _>(Successes { secret, batches, rounds: ROUNDS });
         // The standard deviation is 18. Without the coin, 5 would succeed 200 times more often.
         assert!(count.abs_diff(2 * ROUNDS / 3) < 60, "{count} successes for {:?}", &secret[..2]);
