@@ -70,8 +70,12 @@ pub(super) fn blame(name: &str, error: Error) -> anyhow::Error {
         Error::SameSide => "one party must make a key with the other --side",
         Error::SideNeeded => "pass --side a or --side b",
         Error::Unsupported { .. } => "use `isokex encap` and `isokex decap`",
+        Error::OverBounds => "check the scheme: a ctidh512 secret is often too large for ctidh511",
+        Error::BaseCurve | Error::BaseCurveResult | Error::LowOrder => {
+            "its owner must make a new key with `isokex keygen`"
+        }
         Error::Random => "check that the system allows getrandom",
-        _ => "it is damaged, forged or of another scheme, so get a fresh copy or a new key",
+        _ => "check the scheme, and get a fresh copy from its source",
     };
     anyhow!("{name}: {error}; {remedy}")
 }

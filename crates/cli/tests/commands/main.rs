@@ -1,5 +1,6 @@
 //! The commands, run as a user runs them.
 
+mod ctidh;
 mod files;
 mod formats;
 mod keys;

@@ -102,7 +102,7 @@ fn each_answer_comes_before_the_next_request() {
 }
 
 #[track_caller]
-fn assert_answers(cases: Vec<(Value, Value)>) {
+pub(crate) fn assert_answers(cases: Vec<(Value, Value)>) {
     let lines =
         |values: Vec<Value>| values.iter().map(|value| format!("{value}\n")).collect::<String>();
     let (requests, answers) = cases.into_iter().unzip();
@@ -111,7 +111,7 @@ fn assert_answers(cases: Vec<(Value, Value)>) {
     assert_eq!(sh.ok("raw < requests"), lines(answers));
 }
 
-fn vectors(library: &str, name: &str) -> Value {
+pub(crate) fn vectors(library: &str, name: &str) -> Value {
     let path = format!("{}/../{library}/tests/vectors/{name}.json", env!("CARGO_MANIFEST_DIR"));
     serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
 }
