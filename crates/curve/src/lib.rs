@@ -9,6 +9,7 @@
 extern crate alloc;
 
 pub mod degree;
+pub mod odd;
 pub mod strategy;
 
 mod chain;

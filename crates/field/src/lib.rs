@@ -20,6 +20,7 @@ mod lockstep;
 mod modulus;
 mod place;
 mod prime_field;
+mod runtime;
 mod words;
 
 pub use backend::{Backend, BackendError};
@@ -29,3 +30,4 @@ pub use integer::is_reduced_vartime;
 pub use lockstep::Lockstep;
 pub use modulus::{Array, Form, Modulus, Natural};
 pub use prime_field::{MAX_TERMS, PrimeField, Terms};
+pub use runtime::{MAX_RUNTIME_BITS, run_fp2_modulo};
