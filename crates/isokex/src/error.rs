@@ -53,6 +53,12 @@ pub enum Error {
     /// A CTIDH secret's exponents exceed what its scheme allows.
     #[error("secret over its bounds: its exponents are too large for this scheme")]
     OverBounds,
+    /// A secret of n-party SIDH is not below the order of its party's torsion.
+    #[error("secret out of range: it must be below the order of its party's points")]
+    SecretOutOfRange,
+    /// An element of n-party SIDH is not one curve with a true basis for each party still to come.
+    #[error("bad torsion: the points are not bases of the right orders on one curve")]
+    BadTorsion,
     /// A point of low order, with which every secret gives the same result.
     #[error("low-order point: with this public key, every secret gives the same result")]
     LowOrder,

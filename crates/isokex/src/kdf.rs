@@ -40,7 +40,7 @@ pub(crate) fn seeded(scheme: Scheme, seed: &[u8; 32]) -> impl TryCryptoRng<Error
 }
 
 /// HKDF-SHA-256 of a raw shared value. Each use has a `label` of its own.
-fn derive(label: &str, scheme: Scheme, raw: &[u8], fields: &[&[u8]]) -> SharedKey {
+pub(crate) fn derive(label: &str, scheme: Scheme, raw: &[u8], fields: &[&[u8]]) -> SharedKey {
     let mut key = Zeroizing::new(vec![0; 32]);
     Hkdf::<Sha256>::new(None, raw)
         .expand(&frame(label, scheme, fields), &mut key)

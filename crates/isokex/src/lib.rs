@@ -23,6 +23,7 @@
 
 extern crate alloc;
 
+pub mod group;
 pub mod hazmat;
 pub mod kem;
 #[doc(hidden)]

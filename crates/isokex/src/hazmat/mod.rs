@@ -190,7 +190,7 @@ pub fn agreed_key(shared: &[u8], own: &PublicKey, peer: &PublicKey, context: &[u
 }
 
 /// Tells the taint run that `bytes`, though computed from secrets, go on the wire.
-fn publish(mut bytes: Vec<u8>) -> Vec<u8> {
+pub(crate) fn publish(mut bytes: Vec<u8>) -> Vec<u8> {
     isokex_field::taint::declassify(bytes.as_mut_slice());
     bytes
 }

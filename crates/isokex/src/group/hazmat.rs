@@ -1,0 +1,49 @@
+//! Hazardous: the bare ring, with no authentication and no key derivation, for tests and benchmarks.
+
+use alloc::vec::Vec;
+
+use rand_core::TryCryptoRng;
+use zeroize::Zeroizing;
+
+use super::turn::Turn;
+use super::{Error, RingScheme};
+use crate::random::adapt;
+
+/// All that a bare run sends and reaches.
+#[non_exhaustive]
+pub struct Transcript {
+    /// For each pass, its elements from the newest to the oldest.
+    pub passes: Vec<Vec<Vec<u8>>>,
+    /// For each party, the raw shared value.
+    pub shared: Vec<Zeroizing<Vec<u8>>>,
+}
+
+/// Draws a secret for each of `parties`.
+pub fn random_secrets<R: TryCryptoRng + ?Sized>(
+    scheme: &RingScheme,
+    parties: usize,
+    rng: &mut R,
+) -> Result<Vec<Zeroizing<Vec<u8>>>, Error> {
+    scheme.check_size(parties)?;
+    (0..parties).map(|party| Ok(scheme.ring.sample(party, &mut adapt(rng))?)).collect()
+}
+
+/// Takes every party's turns, in one thread. Secrets are in the scheme's wire format.
+pub fn exchange(scheme: &RingScheme, secrets: &[impl AsRef<[u8]>]) -> Result<Transcript, Error> {
+    let parties = secrets.len();
+    scheme.check_size(parties)?;
+    let secrets = (0..parties).map(|party| scheme.parse_secret(party, secrets[party].as_ref()));
+    let secrets = secrets.collect::<Result<Vec<_>, _>>()?;
+
+    let (mut passes, mut shared) = (Vec::<Vec<Vec<u8>>>::new(), Vec::new());
+    for turn in (0..=Turn::last(parties)).map(|number| Turn { parties, number }) {
+        let inputs = turn.inputs(passes.last().into_iter().flatten().map(Vec::as_slice));
+        let results = scheme.ring.apply(turn.party(), &secrets[turn.party()], &inputs)?;
+        let (pass, value) = turn.finish(results);
+        passes.extend((!pass.is_empty()).then_some(pass));
+        shared.extend(value);
+    }
+    // The last party is the first to reach the value.
+    shared.rotate_left(1);
+    Ok(Transcript { passes, shared })
+}

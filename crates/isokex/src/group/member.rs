@@ -1,0 +1,251 @@
+//! One member's side of the authenticated protocol.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use core::{fmt, slice};
+
+use isokex_field::taint::declassify;
+use rand_core::TryCryptoRng;
+
+use super::ring::Input;
+use super::turn::Turn;
+use super::{Digest, Error, GroupKey, Message, Nonce, RingScheme, Roster, State, verify, workers};
+use crate::primitive::{Random, SecretBytes};
+use crate::random::adapt;
+use crate::{SecretKey, SharedKey};
+
+/// The owner of one key in a roster. It serves any number of runs, each with a [`State`] of its own.
+pub struct Member {
+    roster: Roster,
+    party: usize,
+    /// What it shares with the member before it, and with the one after it.
+    links: [SharedKey; 2],
+    progress: Box<dyn Fn(usize, usize) + Send + Sync>,
+}
+
+/// What a turn gives. Deal with the fields in their order here: a turn that is cut short anywhere can
+/// then be taken again, and gives the same results.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Step {
+    /// To be saved before anything leaves this member.
+    pub state: State,
+    /// For the next member. The run's last turn has none.
+    pub message: Option<Message>,
+    /// The key, on this member's last turn.
+    pub key: Option<GroupKey>,
+    /// With the key: a record without the secret, to replace `state` once the rest is safe.
+    pub finished: Option<State>,
+}
+
+impl Member {
+    /// Finds the key in the roster, and agrees with its two neighbours there.
+    pub fn new(key: &SecretKey, roster: Roster) -> Result<Self, Error> {
+        let keys = roster.keys();
+        let party = keys.iter().position(|own| own == key.public_key()).ok_or(Error::NotMember)?;
+        let mut neighbours = [keys.len() - 1, 1].map(|step| (party + step) % keys.len()).to_vec();
+        neighbours.dedup();
+        let context = [b"isokex v1 group link", &roster.digest()[..]].concat();
+        let links = workers::map(&neighbours, |&other| key.agree(&keys[other], &context));
+        let links = [links[0].clone()?, links[links.len() - 1].clone()?];
+        Ok(Self { roster, party, links, progress: Box::new(|_, _| ()) })
+    }
+
+    /// Its place in the roster, counted from 1.
+    pub fn number(&self) -> usize {
+        self.party + 1
+    }
+
+    /// Its roster.
+    pub fn roster(&self) -> &Roster {
+        &self.roster
+    }
+
+    /// Has each turn call `report`, from any thread, with the numbers of its curves done and in all.
+    pub fn on_progress(&mut self, report: impl Fn(usize, usize) + Send + Sync + 'static) {
+        self.progress = Box::new(report);
+    }
+
+    /// Starts a run, as member 1. Given the state of an earlier start, it repeats that start.
+    pub fn start<R: TryCryptoRng + ?Sized>(
+        &self,
+        scheme: &RingScheme,
+        state: Option<&State>,
+        rng: &mut R,
+    ) -> Result<Step, Error> {
+        if self.party != 0 {
+            return Err(Error::NotFirst(self.number()));
+        }
+        self.take_turn(scheme, state, None, &mut adapt(rng))
+    }
+
+    /// Takes the turn that `message` is for, with its curves spread over all cores.
+    ///
+    /// `state` is the latest that this member saved in the run, if any. A refusal leaves it good for the
+    /// right message, and the message of its own turn gives that turn's results again.
+    pub fn step<R: TryCryptoRng + ?Sized>(
+        &self,
+        scheme: &RingScheme,
+        state: Option<&State>,
+        message: &Message,
+        rng: &mut R,
+    ) -> Result<Step, Error> {
+        self.authenticate(message)?;
+        if message.scheme != scheme.digest {
+            let (expected, found) = (scheme.name(), message.scheme_name.clone());
+            return Err(Error::OtherScheme { expected, found });
+        }
+        self.take_turn(scheme, state, Some(message), &mut adapt(rng))
+    }
+
+    /// Checks that the member before this one wrote `message` for it, in some run. After that, its
+    /// [`scheme_name`](Message::scheme_name) can be trusted to choose the scheme for `step`.
+    pub fn authenticate(&self, message: &Message) -> Result<(), Error> {
+        let (recipient, member) = (message.recipient(), self.number());
+        if message.roster != *self.roster.digest() {
+            Err(Error::OtherRoster)
+        } else if recipient != member {
+            Err(Error::Misaddressed { recipient, member })
+        } else if usize::from(message.members) != self.roster.keys().len()
+            || !verify(&message.tag, &message.mac(&self.links[0]))
+        {
+            Err(Error::Altered)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn take_turn(
+        &self,
+        scheme: &RingScheme,
+        saved: Option<&State>,
+        message: Option<&Message>,
+        random: &mut Random<'_>,
+    ) -> Result<Step, Error> {
+        let parties = self.roster.keys().len();
+        scheme.check_size(parties)?;
+        let turn = message.map_or(Turn { parties, number: 0 }, Message::turn);
+        let input = message.map_or(Digest::default(), Message::digest);
+        let received = message.map_or(&[][..], |message| &message.nonces);
+
+        let (secret, nonces) = match saved {
+            Some(state) => {
+                (self.resume(scheme, state, turn, &input, received)?, state.nonces.clone())
+            }
+            None if turn.is_partys_first() => {
+                let mut nonce = Nonce::default();
+                random.try_fill_bytes(&mut nonce)?;
+                declassify(&mut nonce);
+                (scheme.ring.sample(self.party, random)?, [received, &[nonce]].concat())
+            }
+            None => return Err(Error::OutOfOrder { pass: turn.number, early: true }),
+        };
+        let payload = message.map_or(&[][..], |message| &message.payload);
+        let (elements, shared) = turn.finish(self.compute(scheme, turn, &secret, payload)?);
+
+        let all_nonces = if turn.is_partys_first() { &nonces } else { received };
+        let message = (!elements.is_empty())
+            .then(|| self.write(scheme, turn.number + 1, all_nonces, elements.concat()));
+        let is_fresh = !turn.is_partys_first();
+        let key =
+            shared.map(|raw| GroupKey::derive(&raw, scheme, &self.roster, all_nonces, is_fresh));
+        let state = State {
+            party: self.party as u8,
+            turn: turn.number as u8,
+            roster: *self.roster.digest(),
+            scheme: scheme.digest,
+            input,
+            nonces,
+            secret,
+        };
+        Ok(Step { finished: key.is_some().then(|| state.finished()), state, message, key })
+    }
+
+    /// The state's secret, if this input may meet it. Each turn accepts one input only.
+    fn resume(
+        &self,
+        scheme: &RingScheme,
+        state: &State,
+        turn: Turn,
+        input: &Digest,
+        received: &[Nonce],
+    ) -> Result<SecretBytes, Error> {
+        let is_same_run = state.nonces.iter().zip(received).all(|(own, theirs)| own == theirs);
+        if (usize::from(state.party), &state.roster) != (self.party, self.roster.digest()) {
+            Err(Error::ForeignState)
+        } else if !is_same_run {
+            Err(Error::OtherRun)
+        } else if state.is_finished() {
+            Err(Error::Finished)
+        } else if state.scheme != scheme.digest {
+            Err(Error::ForeignState)
+        } else if turn.number < state.turn.into() {
+            Err(Error::OutOfOrder { pass: turn.number, early: false })
+        } else if turn.number == state.turn.into() && state.input != *input {
+            Err(Error::OtherRun)
+        } else {
+            scheme.parse_secret(self.party, &state.secret).map_err(|_| Error::DamagedState)
+        }
+    }
+
+    /// Validates every curve of the pass, and only then applies the secret.
+    fn compute(
+        &self,
+        scheme: &RingScheme,
+        turn: Turn,
+        secret: &[u8],
+        payload: &[u8],
+    ) -> Result<Vec<SecretBytes>, Error> {
+        let ring = &*scheme.ring;
+        let inputs = turn.inputs(turn.split(ring, payload).ok_or(Error::Altered)?);
+        let sender = (self.party + turn.parties - 1) % turn.parties + 1;
+        let blame = |reason| match reason {
+            crate::Error::Random => Error::Key(reason),
+            _ => Error::InvalidCurve { sender, reason },
+        };
+        (self.progress)(0, inputs.len());
+        let validate = |&Input { pending, element }: &Input<'_>| {
+            element.map_or(Ok(()), |element| ring.validate(pending, element))
+        };
+        workers::map(&inputs, validate).into_iter().collect::<Result<(), _>>().map_err(blame)?;
+
+        let (done, mut all) = (AtomicUsize::new(0), Vec::new());
+        for results in workers::map(&inputs, |input| {
+            let results = ring.apply(self.party, secret, slice::from_ref(input));
+            (self.progress)(done.fetch_add(1, Relaxed) + 1, inputs.len());
+            results
+        }) {
+            all.extend(results.map_err(blame)?);
+        }
+        Ok(all)
+    }
+
+    pub(super) fn write(
+        &self,
+        scheme: &RingScheme,
+        pass: usize,
+        nonces: &[Nonce],
+        payload: Vec<u8>,
+    ) -> Message {
+        let mut message = Message {
+            members: self.roster.keys().len() as u8,
+            pass: pass as u8,
+            roster: *self.roster.digest(),
+            scheme: scheme.digest,
+            scheme_name: scheme.name().into(),
+            nonces: nonces.to_vec(),
+            payload,
+            tag: Digest::default(),
+        };
+        message.tag = message.mac(&self.links[1]);
+        declassify(&mut message.tag);
+        message
+    }
+}
+
+impl fmt::Debug for Member {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Member({} of {})", self.number(), self.roster.keys().len())
+    }
+}

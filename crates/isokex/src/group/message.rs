@@ -1,0 +1,125 @@
+//! A pass, with all that authenticates it.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::envelope::{self, take};
+use super::turn::Turn;
+use super::{Digest, Error, Nonce, Roster, digest};
+use crate::SharedKey;
+
+/// One pass of a run. It holds no secret.
+///
+/// Reading one checks only its form. What its methods say is not authentic until its recipient's
+/// [`Member::step`](super::Member::step) has accepted it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    pub(super) members: u8,
+    pub(super) pass: u8,
+    pub(super) roster: Digest,
+    pub(super) scheme: Digest,
+    pub(super) scheme_name: String,
+    /// One for each member that has had a turn.
+    pub(super) nonces: Vec<Nonce>,
+    pub(super) payload: Vec<u8>,
+    pub(super) tag: Digest,
+}
+
+impl Message {
+    /// Finds the message in a text, whatever mail or chat did to its layout. Where a reply quotes earlier
+    /// passes of the run, this is the latest one.
+    pub fn from_text(text: &str) -> Result<Self, Error> {
+        let blocks = envelope::from_text(LABEL, text).into_iter();
+        let messages = blocks.map(|bytes| Self::from_bytes(&bytes?));
+        let messages = messages.collect::<Result<Vec<_>, _>>()?;
+        let latest = messages.iter().max_by_key(|message| message.pass).ok_or(Error::NoMessage)?;
+        let is_one_run = messages.iter().all(|other| latest.nonces.starts_with(&other.nonces));
+        if is_one_run { Ok(latest.clone()) } else { Err(Error::SeveralRuns) }
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) gave.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Self::parse(envelope::open(bytes)?).ok_or(Error::Altered)
+    }
+
+    /// The form for mail and chat, under a line that says who gets it.
+    pub fn to_text(&self) -> String {
+        format!(
+            "Pass {} of {}, from member {} to member {}.\n{}",
+            self.pass,
+            self.passes(),
+            self.sender(),
+            self.recipient(),
+            envelope::to_text(LABEL, &self.to_bytes())
+        )
+    }
+
+    /// The compact form.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        envelope::seal(&[&self.content(), &self.tag]).to_vec()
+    }
+
+    /// Its number in the run, from 1.
+    pub fn pass(&self) -> usize {
+        self.pass.into()
+    }
+
+    /// The number of passes in the run: 2n - 2.
+    pub fn passes(&self) -> usize {
+        Turn::last(self.members.into())
+    }
+
+    /// The member that wrote it, counted from 1.
+    pub fn sender(&self) -> usize {
+        (self.pass() - 1) % usize::from(self.members) + 1
+    }
+
+    /// The member that gets it, counted from 1.
+    pub fn recipient(&self) -> usize {
+        self.turn().party() + 1
+    }
+
+    /// The [`name`](super::RingScheme::name) of the run's scheme.
+    pub fn scheme_name(&self) -> &str {
+        &self.scheme_name
+    }
+
+    /// The turn that takes it.
+    pub(super) fn turn(&self) -> Turn {
+        Turn { parties: self.members.into(), number: self.pass() }
+    }
+
+    pub(super) fn digest(&self) -> Digest {
+        digest("isokex v1 group input", [&self.content()[..]])
+    }
+
+    /// The tag that it should have between two members who share `link`.
+    pub(super) fn mac(&self, link: &SharedKey) -> Digest {
+        super::mac(link, &self.content())
+    }
+
+    /// Every field but the tag.
+    fn content(&self) -> Vec<u8> {
+        let counts = [self.members, self.pass, self.scheme_name.len() as u8];
+        let (name, nonces) = (self.scheme_name.as_bytes(), self.nonces.as_flattened());
+        [&counts[..], name, &self.scheme, &self.roster, nonces, &self.payload].concat()
+    }
+
+    fn parse(mut rest: &[u8]) -> Option<Self> {
+        let [members, pass, name_len] = take(&mut rest)?;
+        Roster::check_size(members.into()).ok()?;
+        let name = rest.split_off(..name_len.into())?;
+        let is_plain = name.iter().all(|&c| c.is_ascii_alphanumeric() || c == b'-');
+        if !is_plain || !(1..=Turn::last(members.into())).contains(&pass.into()) {
+            return None;
+        }
+        let (scheme, roster) = (take(&mut rest)?, take(&mut rest)?);
+        let nonces = (0..pass.min(members)).map(|_| take(&mut rest)).collect::<Option<_>>()?;
+        let (payload, &tag) = rest.split_last_chunk()?;
+        let (scheme_name, payload) = (String::from_utf8(name.into()).ok()?, payload.into());
+        Some(Self { members, pass, roster, scheme, scheme_name, nonces, payload, tag })
+    }
+}
+
+const LABEL: &str = "ISOKEX GROUP MESSAGE";

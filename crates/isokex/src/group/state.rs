@@ -1,0 +1,77 @@
+//! What a member keeps between its turns.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+use zeroize::{ZeroizeOnDrop, Zeroizing};
+
+use super::envelope::{self, take};
+use super::{Digest, Error, Nonce};
+use crate::primitive::SecretBytes;
+
+/// A member's part in one run. Until the run [`is_finished`](Self::is_finished) it holds the run's
+/// secret, which is wiped on drop.
+#[derive(Clone)]
+pub struct State {
+    /// Counted from 0.
+    pub(super) party: u8,
+    /// The latest turn that the member has taken.
+    pub(super) turn: u8,
+    pub(super) roster: Digest,
+    pub(super) scheme: Digest,
+    /// Of that turn's message, or zero for a start.
+    pub(super) input: Digest,
+    /// Those of the members up to this one.
+    pub(super) nonces: Vec<Nonce>,
+    /// Empty once the run has finished.
+    pub(super) secret: SecretBytes,
+}
+
+impl State {
+    /// Reads what [`to_text`](Self::to_text) gave.
+    pub fn from_text(text: &str) -> Result<Self, Error> {
+        let blocks = [RUNNING, FINISHED].map(|label| envelope::from_text(label, text)).concat();
+        let [Ok(bytes)] = &blocks[..] else { return Err(Error::DamagedState) };
+        match envelope::open(bytes) {
+            Err(Error::Version(version)) => Err(Error::Version(version)),
+            body => body.ok().and_then(Self::parse).ok_or(Error::DamagedState),
+        }
+    }
+
+    /// The stored form. Keep it as you would a secret key.
+    pub fn to_text(&self) -> Zeroizing<String> {
+        let (counts, nonces) = ([self.party, self.turn], self.nonces.as_flattened());
+        let fields = [&counts[..], &self.scheme, &self.roster, &self.input, nonces, &self.secret];
+        let label = if self.is_finished() { FINISHED } else { RUNNING };
+        envelope::to_text(label, &envelope::seal(&fields)).into()
+    }
+
+    /// Whether it is the record of a finished run, which holds no secret.
+    pub fn is_finished(&self) -> bool {
+        self.secret.is_empty()
+    }
+
+    pub(super) fn finished(&self) -> Self {
+        Self { nonces: self.nonces.clone(), secret: SecretBytes::default(), ..*self }
+    }
+
+    fn parse(mut rest: &[u8]) -> Option<Self> {
+        let [party, turn] = take(&mut rest)?;
+        let (scheme, roster, input) = (take(&mut rest)?, take(&mut rest)?, take(&mut rest)?);
+        let nonces = (0..=party).map(|_| take(&mut rest)).collect::<Option<_>>()?;
+        Some(Self { party, turn, roster, scheme, input, nonces, secret: rest.to_vec().into() })
+    }
+}
+
+impl ZeroizeOnDrop for State {}
+
+impl fmt::Debug for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("State").field("is_finished", &self.is_finished()).finish_non_exhaustive()
+    }
+}
+
+/// It ends as a key file's label does, so that whatever spares or spots key files does so for it.
+const RUNNING: &str = "ISOKEX GROUP RUN PRIVATE KEY";
+const FINISHED: &str = "ISOKEX GROUP FINISHED RUN";
