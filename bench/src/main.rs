@@ -3,6 +3,7 @@
 mod contest;
 mod highctidh;
 mod hrss;
+mod ring;
 mod sike;
 
 use std::fs;
@@ -31,7 +32,7 @@ struct Args {
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    let mut rows: Vec<Row> = sike::rows().chain(highctidh::rows()).chain([hrss::row()]).collect();
+    let mut rows: Vec<Row> = sike::rows().chain(highctidh::rows()).chain([hrss::row(), ring::row()]).collect();
     let names = rows.iter().map(|row| row.name.as_str()).collect::<Vec<_>>().join(", ");
     rows.retain(|row| args.rows.is_empty() || args.rows.iter().any(|part| row.name.contains(part)));
     ensure!(!rows.is_empty(), "no row has such a name; the rows are {names}");

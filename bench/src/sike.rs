@@ -75,7 +75,7 @@ fn batched(secret: RawSecret, public: Vec<u8>) -> Job {
     })
 }
 
-fn peer(kem: Kem) -> Result<Job> {
+pub fn peer(kem: Kem) -> Result<Job> {
     let (public, secret) = kem.keypair()?;
     Ok(Box::new(move || {
         let (same, time) = timed(|| {

@@ -4,6 +4,7 @@
 #[path = "../src/primes.rs"]
 mod primes;
 mod published;
+mod ring;
 mod strategies;
 mod tables;
 
@@ -26,6 +27,16 @@ struct Torsion {
     basis: [&'static str; 6],
 }
 
+impl Torsion {
+    fn encoded_basis<M: Modulus>(&self) -> Result<Vec<u8>, hex::FromHexError> {
+        let mut basis = Vec::new();
+        for value in self.basis {
+            basis.extend(hex::decode(format!("{value:0>0$}", 2 * M::BYTES))?.iter().rev());
+        }
+        Ok(basis)
+    }
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let source = [
         generate::<primes::P434>("P434", "P434", &published::P434)?,
@@ -35,6 +46,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         generate::<primes::P751>("P751_2017", "P751", &published::P751_2017)?,
     ];
     std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("sets.rs"), source.concat())?;
+    std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("ring.rs"), ring::generate()?)?;
     println!("cargo::rerun-if-changed=build");
     Ok(())
 }
@@ -47,10 +59,7 @@ fn generate<M: Modulus>(
 ) -> Result<String, Box<dyn std::error::Error>> {
     let (mut sides, mut a24) = (String::new(), Vec::new());
     for torsion in &set.sides {
-        let mut basis = Vec::new();
-        for value in torsion.basis {
-            basis.extend(hex::decode(format!("{value:0>0$}", 2 * M::BYTES))?.iter().rev());
-        }
+        let basis = torsion.encoded_basis::<M>()?;
         let (steps, count) = match (torsion.prime, torsion.exponent % 2) {
             (2, _) if set.start_a == 0 => ("AboveZeroThenFours", torsion.exponent / 2 - 1),
             (2, 0) => ("Fours", torsion.exponent / 2),
@@ -59,19 +68,14 @@ fn generate<M: Modulus>(
         };
         let (strategies, paired_strategy) = strategies::optimal::<M>(torsion.prime, count);
         let table = tables::compute::<M>(set.start_a, &basis, torsion.secret_bits);
-        let [words, limbs] = [M::WORDS, M::LIMBS].map(|form| {
-            table.entries.iter().flat_map(|entry| form.store(entry)).collect::<Vec<_>>()
-        });
         write!(
             sides,
             "Torsion {{ steps: Steps::{steps}, exponent: {}, secret_bits: {}, basis: &{basis:?}, strategies: [{}], \
-             paired_strategy: &{paired_strategy:?}, table: Table {{ len: {}, words: &{words:?}, \
-             limbs: &{limbs:?}, next_q: &{:?} }} }},",
+             paired_strategy: &{paired_strategy:?}, table: {} }},",
             torsion.exponent,
             torsion.secret_bits,
             strategies.map(|strategy| format!("&{strategy:?}")).join(", "),
-            table.entries.len(),
-            table.next_q,
+            table.source::<M>(),
         )?;
         a24 = table.a24;
     }

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use isokex_curve::degree::{Four, Three};
+use isokex_curve::odd::FIVE;
 use isokex_curve::strategy::Costs;
 use isokex_field::audit::{Counter, Tally};
 use isokex_field::{Field, Layout, Lockstep, Modulus};
@@ -22,5 +23,9 @@ pub(crate) fn optimal<M: Modulus>(prime: u32, steps: usize) -> ([Vec<u16>; 3], V
 }
 
 fn costs(f: impl Field, prime: u32, meter: impl FnMut() -> u64) -> Costs {
-    if prime == 2 { Costs::measure(f, Four, meter) } else { Costs::measure(f, Three, meter) }
+    match prime {
+        2 => Costs::measure(f, Four, meter),
+        3 => Costs::measure(f, Three, meter),
+        _ => Costs::measure(f, FIVE, meter),
+    }
 }

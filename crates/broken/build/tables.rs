@@ -13,6 +13,17 @@ pub(crate) struct Table {
     pub(crate) next_q: Vec<u8>,
 }
 
+impl Table {
+    /// An expression of the type `Table` that `src/set.rs` defines.
+    pub(crate) fn source<M: Modulus>(&self) -> String {
+        let [words, limbs] = [M::WORDS, M::LIMBS].map(|form| {
+            self.entries.iter().flat_map(|entry| form.store(entry)).collect::<Vec<_>>()
+        });
+        let (len, next_q) = (self.entries.len(), &self.next_q);
+        format!("Table {{ len: {len}, words: &{words:?}, limbs: &{limbs:?}, next_q: &{next_q:?} }}")
+    }
+}
+
 /// The table stops two bits short: a Q above (0, 0) then has order 4, so its x may be 1, which has no entry.
 pub(crate) fn compute<M: Modulus>(start_a: u32, basis: &[u8], secret_bits: usize) -> Table {
     let (f, size) = (isokex_field::portable_fp2::<M>(), 2 * M::BYTES);

@@ -16,6 +16,7 @@
 
 extern crate alloc;
 
+pub mod ring;
 pub mod schemes;
 pub mod sidh;
 pub mod sike;

@@ -1,4 +1,4 @@
-//! The primes 2^a 3^b - 1.
+//! The primes 2^a 3^b - 1, and p747, which also has a power of 5.
 
 use isokex_field::{Natural, modulus};
 
@@ -6,6 +6,7 @@ modulus!(pub(crate) P434 = prime(216, 137));
 modulus!(pub(crate) P503 = prime(250, 159));
 modulus!(pub(crate) P610 = prime(305, 192));
 modulus!(pub(crate) P751 = prime(372, 239));
+modulus!(pub(crate) P747 = with_fives(prime(260, 153), 105));
 
 /// 2^`twos` 3^`threes` - 1.
 pub(crate) const fn prime(twos: u32, mut threes: u32) -> Natural {
@@ -15,4 +16,13 @@ pub(crate) const fn prime(twos: u32, mut threes: u32) -> Natural {
         threes -= 1;
     }
     product.wrapping_sub(&Natural::ONE)
+}
+
+/// (`number` + 1) 5^`fives` - 1.
+const fn with_fives(mut number: Natural, mut fives: u32) -> Natural {
+    while fives > 0 {
+        number = number.shl_vartime(2).wrapping_add(&number).wrapping_add(&Natural::from_u8(4));
+        fives -= 1;
+    }
+    number
 }

@@ -50,8 +50,8 @@ pub(crate) enum Steps {
 /// The ladder's entries for the first `len` doublings of Q.
 pub(crate) struct Table {
     pub(crate) len: usize,
-    words: &'static [u64],
-    limbs: &'static [u64],
+    pub(crate) words: &'static [u64],
+    pub(crate) limbs: &'static [u64],
     /// x([2^len]Q), encoded.
     pub(crate) next_q: &'static [u8],
 }

@@ -4,6 +4,8 @@
 //! one. Each shared key is then leaked on purpose: a leak that goes unreported shows that a mark was
 //! lost on the way, and that the silence before it meant nothing.
 
+mod ring;
+
 use std::hint::black_box;
 
 use anyhow::{Context, Result, ensure};
@@ -20,20 +22,26 @@ fn main() -> Result<()> {
     let mut args = std::env::args().skip(1);
     let Some(backend) = args.next() else {
         schemes.iter().for_each(|scheme| println!("{scheme}"));
+        ring::NAMES.iter().for_each(|name| println!("{name}"));
         return Ok(());
     };
     let backend: Backend = backend.parse()?;
-    let scheme = Scheme::find(&args.next().context("no scheme given")?, &schemes)?;
+    let name = args.next().context("no scheme given")?;
     ensure!(is_watched(), "this needs valgrind on x86-64: run `cargo xtask taint`");
     backend.select()?;
 
-    let mut keys = single_operations(scheme)?;
-    if batch::width(scheme) > 1 {
+    let is_ring = ring::NAMES.contains(&name.as_str());
+    let scheme = if is_ring { None } else { Some(Scheme::find(&name, &schemes)?) };
+    let mut keys = match scheme {
+        Some(scheme) => single_operations(scheme)?,
+        None => ring::operations(&name)?,
+    };
+    if let Some(scheme) = scheme.filter(|&scheme| batch::width(scheme) > 1) {
         // On words, a batch is a loop over single operations.
         let count = if backend == Backend::Emulated { batch::width(scheme) } else { 1 };
         keys.extend(batch_operations(scheme, count)?);
     }
-    let uses_field = ![Scheme::X25519, Scheme::HRSS].contains(&scheme);
+    let uses_field = ![Some(Scheme::X25519), Some(Scheme::HRSS)].contains(&scheme);
     ensure!(Backend::last_run() == uses_field.then_some(backend), "another back end ran");
 
     for key in &keys {
