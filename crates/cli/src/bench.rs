@@ -7,18 +7,20 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use getrandom::SysRng;
 use isokex::hazmat::{self, RawSecret, batch};
-use isokex::{Backend, Error, Kind, PublicKey, Scheme, Side};
+use isokex::{Backend, Error, Kind, PublicKey, Scheme, Side, group};
+use isokex_broken::ring::Parameters;
 use serde::Serialize;
 use serde_json::json;
 
+use crate::schemes::Choice;
 use crate::{files, schemes, work};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// A scheme to time; repeat it for several [default: all]
-    #[arg(short, long = "scheme", value_name = "SCHEME", value_parser = schemes::parser())]
+    #[arg(short, long = "scheme", value_name = "SCHEME", value_parser = schemes::choice_parser())]
     #[arg(ignore_case = true, hide_possible_values = true, value_delimiter = ',')]
-    schemes: Vec<Scheme>,
+    schemes: Vec<Choice>,
 
     /// Print one JSON object
     #[arg(long)]
@@ -26,10 +28,14 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let schemes = if args.schemes.is_empty() { &*schemes::ALL } else { &args.schemes };
+    let all = Vec::from_iter(schemes::ALL.iter().copied().map(Choice::Keyed).chain([Choice::P747]));
+    let schemes = if args.schemes.is_empty() { &all } else { &args.schemes };
     let mut results = Vec::new();
     for &scheme in work::progress("Timing", schemes.len()).wrap_iter(schemes.iter()) {
-        results.extend(time_scheme(scheme)?);
+        match scheme {
+            Choice::Keyed(scheme) => results.extend(time_scheme(scheme)?),
+            Choice::P747 => results.push(time_ring()?),
+        }
     }
 
     let backend = Backend::current().name();
@@ -74,19 +80,33 @@ fn time_scheme(scheme: Scheme) -> Result<Vec<Timing>> {
     let mut timings = Vec::new();
     for batch in batches {
         for &(op, operation) in operations {
-            let (start, mut times) = (Instant::now(), Vec::new());
-            while times.len() < MIN_RUNS || start.elapsed() < TIME_PER_ROW {
-                let run = Instant::now();
-                parties.iter().try_for_each(|party| operation(party, batch))?;
-                times.push(run.elapsed() / (batch * parties.len()) as u32);
-            }
-            times.sort();
-            let [best_us, median_us] =
-                [0, times.len() / 2].map(|i| times[i].as_nanos() as f64 / 1e3);
+            let run = || Ok(parties.iter().try_for_each(|party| operation(party, batch))?);
+            let [best_us, median_us] = time(batch * parties.len(), run)?;
             timings.push(Timing { scheme: scheme.name(), op, batch, best_us, median_us });
         }
     }
     Ok(timings)
+}
+
+/// The whole three-party exchange.
+fn time_ring() -> Result<Timing> {
+    let scheme = Parameters::p747().scheme();
+    let secrets = group::hazmat::random_secrets(&scheme, 3, &mut SysRng)?;
+    let run = || Ok(black_box(group::hazmat::exchange(&scheme, &secrets)).map(drop)?);
+    let [best_us, median_us] = time(1, run)?;
+    Ok(Timing { scheme: scheme.name(), op: "ring", batch: 1, best_us, median_us })
+}
+
+/// The best and the median microseconds of one of the `count` operations in a run.
+fn time(count: usize, run: impl Fn() -> Result<()>) -> Result<[f64; 2]> {
+    let (start, mut times) = (Instant::now(), Vec::new());
+    while times.len() < MIN_RUNS || start.elapsed() < TIME_PER_ROW {
+        let before = Instant::now();
+        run()?;
+        times.push(before.elapsed() / count as u32);
+    }
+    times.sort();
+    Ok([0, times.len() / 2].map(|i| times[i].as_nanos() as f64 / 1e3))
 }
 
 /// A party's inputs, as bytes that every operation must read and validate again.

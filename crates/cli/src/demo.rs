@@ -4,25 +4,33 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use getrandom::SysRng;
+use isokex::group::{Member, RingScheme, Roster, Step};
 use isokex::{Backend, Error, Kind, PublicKey, Scheme, SecretKey, SharedKey, Side, Status};
+use isokex_broken::ring::Parameters;
 use isokex_broken::schemes::{SIDH_P434, SIKE_P434};
 use isokex_tls::broken::CECPQ2B;
 use isokex_tls::{CECPQ2, Group};
 
 use crate::encoding::hex;
+use crate::schemes::Choice;
 use crate::{files, schemes, tls};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Show only this scheme; see `isokex schemes`
-    #[arg(short, long, value_parser = schemes::parser())]
+    #[arg(short, long, value_parser = schemes::choice_parser())]
     #[arg(ignore_case = true, hide_possible_values = true)]
-    scheme: Option<Scheme>,
+    scheme: Option<Choice>,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     files::print(format!("Fresh keys, in one thread, on the {} back end.\n", Backend::current()))?;
-    let tour = args.scheme.map_or(vec![Scheme::default(), SIDH_P434, SIKE_P434], |one| vec![one]);
+    let chosen = match args.scheme {
+        Some(Choice::P747) => return group(&Parameters::p747().scheme(), 3),
+        Some(Choice::Keyed(scheme)) => Some(scheme),
+        None => None,
+    };
+    let tour = chosen.map_or(vec![Scheme::default(), SIDH_P434, SIKE_P434], |one| vec![one]);
     for scheme in tour {
         if scheme.kind() != Kind::Kem {
             agreement(scheme)?;
@@ -31,7 +39,10 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             encapsulation(scheme)?;
         }
     }
-    match args.scheme {
+    if let Ok(ring) = chosen.unwrap_or(Scheme::X25519_CTIDH512).try_into() {
+        group(&ring, if chosen.is_some() { 3 } else { 4 })?;
+    }
+    match chosen {
         None => [&CECPQ2, &CECPQ2B].into_iter().try_for_each(handshake)?,
         Some(scheme) => tls::all_groups()
             .filter(|group| group.scheme() == Some(scheme) || group.name() == scheme.name())
@@ -60,6 +71,45 @@ fn encapsulation(scheme: Scheme) -> Result<()> {
     )?;
     files::print(format!("  {:<46}  {}\n", "Alice keeps", shared(&sent)))?;
     conclude(&sent, &step("Bob decapsulates", || bob.decap(&ciphertext), shared)?)
+}
+
+/// The members' long-term keys are of X25519, so that the times are those of the ring's scheme.
+fn group(scheme: &RingScheme, count: usize) -> Result<()> {
+    heading(&format!("A group of {count}, on all cores,"), scheme.name(), scheme.status())?;
+    let keys = (0..count).map(|_| SecretKey::random(Scheme::X25519, &mut SysRng));
+    let keys = keys.collect::<Result<Vec<_>, _>>()?;
+    let roster = Roster::new(keys.iter().map(|key| key.public_key().clone()).collect())?;
+    let (mut states, mut message, mut found) = (vec![None; count], None, Vec::new());
+    for i in (0..count).cycle().take(2 * count - 1) {
+        let member = Member::new(&keys[i], roster.clone())?;
+        let turn = step(
+            &format!(
+                "Member {} {}",
+                i + 1,
+                if message.is_some() { "takes a turn" } else { "starts" }
+            ),
+            || match &message {
+                Some(message) => member.step(scheme, states[i].as_ref(), message, &mut SysRng),
+                None => member.start(scheme, None, &mut SysRng),
+            },
+            |Step { message, key, .. }| {
+                let sent =
+                    message.iter().map(|pass| format!("sends {:>4} bytes", pass.to_bytes().len()));
+                let key =
+                    key.iter().map(|key| format!("has key {}...", hex(&key.key().as_bytes()[..8])));
+                Vec::from_iter(sent.chain(key)).join(", ")
+            },
+        )?;
+        found.extend(turn.key);
+        (states[i], message) = (Some(turn.state), turn.message);
+    }
+    let is_shared = found.iter().all(|key| key.key() == found[0].key());
+    ensure!(is_shared, "the members got different keys; please report this");
+    files::print(format!(
+        "  All {} keys match; their fingerprint is {}.\n",
+        found.len(),
+        found[0].fingerprint()
+    ))
 }
 
 fn handshake(group: &Group) -> Result<()> {
@@ -94,13 +144,13 @@ fn received(owner: &SecretKey) -> Result<PublicKey, Error> {
 }
 
 /// Does the work, and prints its time and what `show` says of its result.
-fn step<T>(
+fn step<T, E: Into<anyhow::Error>>(
     title: &str,
-    work: impl FnOnce() -> Result<T, Error>,
+    work: impl FnOnce() -> Result<T, E>,
     show: impl FnOnce(&T) -> String,
 ) -> Result<T> {
     let start = Instant::now();
-    let result = work()?;
+    let result = work().map_err(Into::into)?;
     let milliseconds = start.elapsed().as_secs_f64() * 1e3;
     files::print(format!("  {title:<34} {milliseconds:>8.2} ms  {}\n", show(&result)))?;
     Ok(result)

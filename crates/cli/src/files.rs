@@ -77,6 +77,18 @@ pub(crate) fn write_secret(path: &Path, bytes: &[u8]) -> Result<()> {
     }
 }
 
+/// As [`write_secret`], in the place of a file that the caller has read and found to be its own.
+pub(crate) fn replace_secret(path: &Path, bytes: &[u8]) -> Result<()> {
+    let replace = |target: &Path| Ok(stage(target, bytes, 0o600)?.persist(target).map(drop)?);
+    fs::canonicalize(path).and_then(|target| replace(&target)).with_context(|| cannot_write(path))
+}
+
+/// Makes a file that was just written survive a power cut, where its directory can be synced.
+pub(crate) fn sync_name(path: &Path) {
+    let directory = fs::canonicalize(path).map(|target| target.with_file_name("."));
+    let _ = directory.and_then(File::open).and_then(|directory| directory.sync_all());
+}
+
 /// Writes a file that appears whole or not at all. It may replace any file but a key file.
 pub(crate) fn write_public(path: &Path, bytes: &[u8]) -> Result<()> {
     if is_standard(path) {

@@ -4,6 +4,7 @@ mod bench;
 mod demo;
 mod encoding;
 mod files;
+mod group;
 mod kat;
 mod keys;
 mod raw;
@@ -44,6 +45,9 @@ enum Command {
     Schemes(schemes::Args),
     #[command(flatten)]
     Keys(keys::Command),
+    /// Agree on one key among 2 to 64 members, through messages or over TCP
+    #[command(subcommand)]
+    Group(group::Command),
     /// Serve, connect to, tunnel through or probe TLS 1.3 with hybrid key exchange
     #[command(subcommand)]
     Tls(tls::Command),
@@ -78,6 +82,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Demo(args) => demo::run(&args),
         Command::Schemes(args) => schemes::run(&args),
         Command::Keys(command) => keys::run(command, cli.allow_broken),
+        Command::Group(command) => group::run(command, cli.allow_broken),
         Command::Tls(command) => tls::run(command, cli.allow_broken),
         Command::Kat(args) => kat::run(&args),
         Command::Raw => raw::run(),

@@ -4,8 +4,10 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use isokex::group::{self, RingScheme};
 use isokex::hazmat::{self, RawSecret, Replay};
 use isokex::{Error, Kind, PublicKey, Scheme};
+use isokex_broken::ring::Parameters;
 use serde_json::{Value, json};
 
 use crate::encoding::{hex, unhex};
@@ -22,8 +24,10 @@ Byte strings are hex. A refused request is answered with {"error": ...}.
   keygen  random                              public, secret
   encap   public, random                      ciphertext, shared
   decap   secret, ciphertext; maybe random    shared
+  ring    secrets, a list                     passes, shared: lists
 
-The last three are for SIKE and HRSS, and the first three for the other schemes."#;
+keygen, encap and decap are for SIKE and HRSS, and the first three for the other schemes.
+ring is for sidh-p747, and for any scheme of `isokex group`."#;
 
 pub(crate) fn run() -> Result<()> {
     let mut decoder = DecodeReaderBytesBuilder::new();
@@ -58,6 +62,7 @@ struct Request {
     op: String,
     side: Option<String>,
     secret: Option<String>,
+    secrets: Option<Vec<String>>,
     public: Option<String>,
     ciphertext: Option<String>,
     random: Option<String>,
@@ -66,7 +71,15 @@ struct Request {
 fn answer(line: &[u8]) -> Result<Value> {
     ensure!(line.starts_with(b"{"), "bad request: the line is not a JSON object");
     let request: Request = serde_json::from_slice(line).context("bad request")?;
+    let is_ring = request.op.eq_ignore_ascii_case("ring");
+    if request.scheme.eq_ignore_ascii_case(schemes::P747) {
+        ensure!(is_ring, "unknown `op`: {} has only ring", schemes::P747);
+        return ring(&Parameters::p747().scheme(), &request);
+    }
     let scheme = Scheme::find(&request.scheme, &schemes::ALL)?;
+    if is_ring {
+        return ring(&scheme.try_into()?, &request);
+    }
     let (own, peer) = if scheme.kind() == Kind::Sided {
         let side = request.side.as_deref().and_then(schemes::find_side);
         let side = side.context("SIDH needs `side`, which is \"a\" or \"b\"")?;
@@ -103,6 +116,15 @@ fn answer(line: &[u8]) -> Result<Value> {
         (false, _) => bail!("unknown `op`: {scheme} has public, shared and sample"),
         (true, _) => bail!("unknown `op`: {scheme} has keygen, encap and decap"),
     })
+}
+
+fn ring(scheme: &RingScheme, request: &Request) -> Result<Value> {
+    let secrets = request.secrets.as_ref().context("the request lacks `secrets`")?;
+    let secrets: Option<Vec<_>> = secrets.iter().map(|digits| unhex(digits)).collect();
+    let secrets = secrets.context("one of `secrets` is not an even number of hex digits")?;
+    let run = group::hazmat::exchange(scheme, &secrets)?;
+    let passes = Vec::from_iter(run.passes.iter().map(|pass| hex(&pass.concat())));
+    Ok(json!({ "passes": passes, "shared": Vec::from_iter(run.shared.iter().map(|j| hex(j))) }))
 }
 
 fn bytes(name: &str, field: &Option<String>) -> Result<Vec<u8>> {

@@ -14,6 +14,16 @@ use crate::files;
 pub(crate) static ALL: LazyLock<Vec<Scheme>> =
     LazyLock::new(|| [Scheme::ALL, isokex_broken::schemes::ALL].concat());
 
+/// The one scheme that has a ring and no keys.
+pub(crate) const P747: &str = "sidh-p747";
+
+/// What `bench` and `demo` can be asked for.
+#[derive(Clone, Copy)]
+pub(crate) enum Choice {
+    Keyed(Scheme),
+    P747,
+}
+
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Print a JSON list
@@ -23,7 +33,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     if args.json {
-        return files::print(format!("{:#}\n", ALL.iter().map(describe).collect::<Value>()));
+        let list: Value = ALL.iter().map(describe).chain([describe_p747()]).collect();
+        return files::print(format!("{list:#}\n"));
     }
     let mut table = format!("{:<20}  status     public  secret  ciphertext  use\n", "scheme");
     for &scheme in &*ALL {
@@ -38,6 +49,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             scheme.purpose()
         )?;
     }
+    writeln!(table, "{P747:<20}  broken     {P747_PUBLIC:>6}   33/31  {:>10}  {P747_USE}", "-")?;
     files::print(format!(
         "{table}\nSizes are in bytes. The default is {}.\n{LEGEND}",
         Scheme::default()
@@ -46,8 +58,16 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 
 /// Reads a scheme's name. Its argument must also set `ignore_case`.
 pub(crate) fn parser() -> impl TypedValueParser<Value = Scheme> {
-    PossibleValuesParser::new(ALL.iter().map(|scheme| scheme.name()))
-        .try_map(|name| Scheme::find(&name, &ALL))
+    choice_parser().try_map(|choice| match choice {
+        Choice::Keyed(scheme) => Ok(scheme),
+        Choice::P747 => Err("it has no key files; use it as `isokex group start -s sidh-p747`"),
+    })
+}
+
+/// As [`parser`], with `sidh-p747`.
+pub(crate) fn choice_parser() -> impl TypedValueParser<Value = Choice> {
+    PossibleValuesParser::new(ALL.iter().map(|scheme| scheme.name()).chain([P747]))
+        .map(|name| Scheme::find(&name, &ALL).map_or(Choice::P747, Choice::Keyed))
 }
 
 /// Reads `a` or `b`. Its argument must also set `ignore_case`.
@@ -74,6 +94,25 @@ unbroken:  meant to resist quantum computers; not standardised
 classical: a large quantum computer would break it
 broken:    a laptop recovers the secret key; key files need --allow-broken
 ";
+
+/// A party's first curve: a basis for each of the two others.
+const P747_PUBLIC: usize = 1128;
+const P747_USE: &str = "three-party SIDH, for `isokex group` alone";
+
+fn describe_p747() -> Value {
+    json!({
+        "name": P747,
+        "status": Status::Broken.to_string(),
+        "default": false,
+        "agrees": false,
+        "has_sides": false,
+        "public_bytes": P747_PUBLIC,
+        "secret_bytes": 33,
+        "ciphertext_bytes": 0,
+        "raw_shared_bytes": 188,
+        "use": P747_USE,
+    })
+}
 
 fn describe(&scheme: &Scheme) -> Value {
     let sizes = scheme.sizes();

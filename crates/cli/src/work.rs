@@ -20,3 +20,12 @@ pub(crate) fn progress(message: impl Into<String>, steps: usize) -> ProgressBar 
         .with_message(message.into())
         .with_finish(ProgressFinish::AndClear)
 }
+
+/// As [`progress`], for work of unknown length.
+pub(crate) fn spinner(message: impl Into<String>) -> ProgressBar {
+    let bar = ProgressBar::new_spinner().with_message(message.into());
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(std::time::Duration::from_millis(100));
+    }
+    bar.with_finish(ProgressFinish::AndClear)
+}

@@ -10,7 +10,8 @@ use anyhow::{Result, anyhow, ensure};
 use getrandom::SysRng;
 use isokex::{Kind, Scheme, SecretKey, Side};
 
-use self::source::{Source, blame};
+pub(crate) use self::source::Source;
+use self::source::blame;
 use crate::encoding::Encoding;
 use crate::files::{self, KEY_FILE_MIB};
 use crate::{Usage, schemes};

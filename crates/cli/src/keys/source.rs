@@ -9,21 +9,21 @@ use crate::files::{self, KEY_FILE_MIB};
 use crate::schemes;
 
 /// A key of an allowed scheme, not yet validated.
-pub(super) struct Source {
+pub(crate) struct Source {
     pub(super) name: String,
     pub(super) file: KeyFile,
 }
 
 impl Source {
     /// Reads a file that holds one key.
-    pub(super) fn open(path: &Path, allow_broken: bool) -> Result<Self> {
+    pub(crate) fn open(path: &Path, allow_broken: bool) -> Result<Self> {
         let name = files::name(path);
         let file = KeyFile::parse(&files::read_text(path, KEY_FILE_MIB)?, &schemes::ALL);
         Self::new(file.map_err(|error| blame(&name, error))?, name, allow_broken)
     }
 
     /// Reads a file that holds any number of keys.
-    pub(super) fn open_all(path: &Path, allow_broken: bool) -> Result<Vec<Self>> {
+    pub(crate) fn open_all(path: &Path, allow_broken: bool) -> Result<Vec<Self>> {
         let name = files::name(path);
         let keys = KeyFile::parse_all(&files::read_text(path, KEY_FILE_MIB)?, &schemes::ALL);
         let keys = keys.map_err(|error| blame(&name, error))?;
@@ -32,11 +32,11 @@ impl Source {
         keys.into_iter().zip(1..).map(|(file, n)| Self::new(file, name(n), allow_broken)).collect()
     }
 
-    pub(super) fn public_key(&self) -> Result<PublicKey> {
+    pub(crate) fn public_key(&self) -> Result<PublicKey> {
         self.blame(self.file.public_key())
     }
 
-    pub(super) fn secret_key(&self) -> Result<SecretKey> {
+    pub(crate) fn secret_key(&self) -> Result<SecretKey> {
         self.blame(self.file.secret_key())
     }
 

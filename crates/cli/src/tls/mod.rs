@@ -22,7 +22,7 @@ mod wire;
 use anyhow::{Context, Result};
 
 pub(crate) use self::memory::handshake_in_memory;
-pub(crate) use self::options::all_groups;
+pub(crate) use self::options::{Address, all_groups, parse_seconds};
 
 /// The subcommands of `isokex tls`.
 #[derive(clap::Subcommand)]

@@ -98,7 +98,7 @@ fn groups_help() -> String {
     format!("Key-exchange groups, separated by commas; the client's order decides:\n{rows}")
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+pub(crate) fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|seconds| (0.001..=3600.0).contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or("write a number of seconds from 0.001 to 3600")
 }

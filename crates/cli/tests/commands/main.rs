@@ -3,6 +3,8 @@
 mod ctidh;
 mod files;
 mod formats;
+mod group;
+mod group_join;
 mod keys;
 mod raw;
 mod reports;

@@ -13,6 +13,9 @@ fn the_demo_exchanges_keys_and_marks_broken_schemes() {
     assert!(tour.contains(&format!("Key agreement with {} (", Scheme::default())), "{tour}");
     assert!(tour.contains("sike-p434 (BROKEN"));
     assert_eq!(tour.matches("The keys match.").count(), 4);
+    assert!(tour.contains("All 4 keys match"), "{tour}");
+    let ring = sh.ok("demo -s SIDH-P747");
+    assert!(ring.contains("sidh-p747 (BROKEN") && ring.contains("All 3 keys match"), "{ring}");
     let one = sh.ok("demo -s hrss");
     assert!(one.contains("1138 bytes") && !one.contains("sike"), "{one}");
 }
@@ -22,7 +25,7 @@ fn schemes_are_listed_alike_for_people_and_scripts() {
     let sh = Shell::new();
     let table = sh.ok("schemes");
     let list: Vec<Value> = serde_json::from_str(&sh.ok("schemes --json")).unwrap();
-    assert_eq!(list.len(), schemes().count());
+    assert_eq!(list.len(), schemes().count() + 1, "sidh-p747 has no keys");
     for (entry, row) in list.iter().zip(table.lines().skip(1)) {
         let stated = ["name", "status", "public_bytes"]
             .map(|field| entry[field].to_string().replace('"', ""));
@@ -32,7 +35,8 @@ fn schemes_are_listed_alike_for_people_and_scripts() {
 
 #[test]
 fn bench_names_its_back_end_and_operations() {
-    let report = Shell::new().ok("bench --json --backend portable -s sidh-p434 -s hrss");
+    let report =
+        Shell::new().ok("bench --json --backend portable -s sidh-p434 -s hrss -s sidh-p747");
     let report: Value = serde_json::from_str(&report).unwrap();
     assert_eq!(report["backend"], "portable");
     let rows = report["results"].as_array().unwrap().iter().map(|row| {
@@ -42,7 +46,7 @@ fn bench_names_its_back_end_and_operations() {
     });
     let sidh = "sidh-p434 keygen 1, sidh-p434 shared 1, sidh-p434 keygen 8, sidh-p434 shared 8";
     let hrss = "hrss keygen 1, hrss encap 1, hrss decap 1";
-    assert_eq!(rows.collect::<Vec<_>>().join(", "), format!("{sidh}, {hrss}"));
+    assert_eq!(rows.collect::<Vec<_>>().join(", "), format!("{sidh}, {hrss}, sidh-p747 ring 1"));
 }
 
 #[test]

@@ -1,0 +1,279 @@
+//! `group start`, `group step` and `group params`: every turn is a process of its own.
+
+use std::fs;
+use std::process::Output;
+
+use serde_json::{Value, json};
+
+use crate::{Shell, text, utf16};
+
+/// Members 1 to `n`, with keys `1.key`, ... and the file `roster`.
+pub(crate) fn members(n: usize, scheme: &str) -> Shell {
+    let sh = Shell::new();
+    sh.write(
+        "roster",
+        String::from_iter((1..=n).map(|i| sh.ok(&format!("keygen -s {scheme} -o {i}.key")))),
+    );
+    sh
+}
+
+/// The one key and the one fingerprint in all these outputs.
+#[track_caller]
+pub(crate) fn common_key(outputs: &[(String, String)]) -> String {
+    let fingerprint = |notes: &str| notes.split_once("Fingerprint: ").unwrap().1[..24].to_string();
+    for (key, notes) in outputs {
+        assert_eq!((key.len(), key), (65, &outputs[0].0));
+        assert_eq!(fingerprint(notes), fingerprint(&outputs[0].1));
+    }
+    outputs[0].0.clone()
+}
+
+/// One run among `n` members, whose files start with `name`.
+struct Run<'a> {
+    sh: &'a Shell,
+    n: usize,
+    name: &'a str,
+}
+
+impl Run<'_> {
+    /// The command of a turn's member, on the message in `input`.
+    fn offer(&self, turn: usize, input: &str) -> String {
+        let (name, member) = (self.name, turn % self.n + 1);
+        let verb = if turn == 0 { "start".into() } else { format!("step {input}") };
+        format!(
+            "group {verb} -k {member}.key --roster roster --state {name}.state{member} -o {name}.{}",
+            turn + 1
+        )
+    }
+
+    fn line(&self, turn: usize) -> String {
+        self.offer(turn, &format!("{}.{turn}", self.name))
+    }
+
+    #[track_caller]
+    fn take(&self, turn: usize, options: &str) -> (String, String) {
+        let Output { status, stdout, stderr } =
+            self.sh.run(&format!("{} {options}", self.line(turn)));
+        let (key, notes) = (text(stdout), text(stderr));
+        assert!(status.success(), "turn {turn}: {notes}");
+        assert_eq!(key.is_empty(), turn < self.n - 1);
+        assert_eq!(notes.contains("unconfirmed"), turn == self.n - 1, "{notes}");
+        let recipient = format!("to member {} of {}", (turn + 1) % self.n + 1, self.n);
+        assert_eq!(notes.contains(&recipient), turn < 2 * self.n - 2, "{notes}");
+        (key, notes)
+    }
+
+    /// Takes the turns from `first` on. The start also gets `opening`.
+    fn finish(&self, first: usize, opening: &str, options: &str) -> String {
+        let take =
+            |turn| self.take(turn, &format!("{} {options}", if turn == 0 { opening } else { "" }));
+        let outputs =
+            Vec::from_iter((first..2 * self.n - 1).map(take).filter(|(key, _)| !key.is_empty()));
+        assert!(!self.sh.path(&format!("{}.{}", self.name, 2 * self.n - 1)).exists());
+        common_key(&outputs)
+    }
+}
+
+#[test]
+fn five_processes_agree_through_files() {
+    let sh = &members(5, "x25519-ctidh512");
+    let run = |name, opening| Run { sh, n: 5, name }.finish(0, opening, "");
+    assert_ne!(run("a", "-s X25519-CTIDH512"), run("b", "-s x25519"));
+    for member in 1..=5 {
+        assert!(text(sh.read(&format!("a.state{member}"))).contains("FINISHED RUN"));
+    }
+}
+
+#[test]
+fn the_default_ring_is_the_default_scheme() {
+    let run = Run { sh: &members(2, "x25519"), n: 2, name: "a" };
+    assert!(run.take(0, "").1.contains("x25519-ctidh2048"));
+    run.finish(1, "", "");
+}
+
+#[test]
+fn sidh_runs_only_when_allowed() {
+    let sh = &members(3, "x25519");
+    let run = |name| Run { sh, n: 3, name };
+    sh.fails(&format!("{} -s sidh-p747", run("a").line(0)), 1, "--allow-broken");
+    run("a").take(0, "-s sidh-p747 --allow-broken");
+    sh.fails(&run("a").line(1), 1, "--allow-broken");
+    run("a").finish(1, "", "--allow-broken");
+    run("b").finish(0, "-s sidh-p747 --merge", "--allow-broken");
+    assert!(sh.read("b.2").len() < sh.read("a.2").len());
+
+    for (parties, bits, name) in [(3, 200, "p"), (3, 201, "q"), (4, 200, "r")] {
+        assert!(
+            sh.run(&format!("group params --parties {parties} --bits {bits} -o {name}"))
+                .status
+                .success()
+        );
+    }
+    sh.fails(&format!("{} --params p", run("c").line(0)), 1, "--allow-broken");
+    run("c").take(0, "--params p --allow-broken");
+    for (options, complaint) in [
+        ("", "pass that file as --params"),
+        ("--params q", "with other parameters"),
+        ("--params r", "wrong group size"),
+        ("--params roster", "roster: not a parameter file"),
+        ("--params p --merge", "not sidh-params-merged"),
+    ] {
+        sh.fails(&format!("{} --allow-broken {options}", run("c").line(1)), 1, complaint);
+    }
+    run("c").finish(1, "", "--params p --allow-broken");
+    sh.fails("group params --parties 9 --bits 512 -o s", 2, "2 to 8 parties");
+    sh.fails("group params --parties 3 --bits 5000 -o s", 2, "24 to 4096 bits");
+    sh.fails("keygen -s sidh-p747 -o s", 2, "no key files");
+}
+
+#[test]
+fn each_fault_has_its_own_error_and_spares_the_state() {
+    let sh = &members(3, "x25519");
+    let (run, old) = (Run { sh, n: 3, name: "a" }, Run { sh, n: 3, name: "old" });
+    old.finish(0, "-s x25519", "");
+    let keys = [1, 2, 3].map(|i| sh.ok(&format!("pubkey {i}.key")));
+    sh.write("reordered", [0, 2, 1].map(|i| &*keys[i]).concat());
+    sh.run("group start -s x25519 -k 1.key --roster reordered --state other -o foreign");
+
+    run.take(0, "-s x25519");
+    sh.fails(&run.offer(1, "old.4"), 1, "old.4: out of order");
+    assert!(!sh.path("a.state2").exists());
+    (1..4).for_each(|turn| drop(run.take(turn, "")));
+
+    let good = text(sh.read("a.4"));
+    let middle = good.find("-----\n").unwrap() + 20;
+    let other = if good[middle..].starts_with('A') { "B" } else { "A" };
+    sh.write("altered", [&good[..middle], other, &good[middle + 1..]].concat());
+    sh.write("cut", &good[..good.len() / 2]);
+    let state = sh.read("a.state2");
+    for (input, complaint) in [
+        ("altered", "altered: altered message"),
+        ("cut", "cut: truncated message"),
+        ("a.3", "a.3: misaddressed message: it is for member 1, but this is member 2"),
+        ("old.4", "old.4: another run"),
+        ("old.1", "old.1: another run"),
+        ("foreign", "foreign: another roster"),
+        ("roster", "roster: not a group message"),
+        ("a.4 -s ctidh512", "a.4: another scheme"),
+    ] {
+        sh.fails(&run.offer(4, input), 1, complaint);
+        assert_eq!(sh.read("a.state2"), state);
+    }
+    sh.fails(&run.line(4).replace("a.state2", "2.key"), 1, "2.key: not a group state");
+    sh.fails(&run.line(4).replace("a.state2", "other"), 1, "other: foreign state");
+    sh.fails(&run.line(4).replace("a.state2", "-"), 2, "ordinary file");
+
+    let quoted = String::from_iter(good.lines().map(|line| format!("> {line}\n")));
+    sh.write("a.4", utf16(&format!("Here you are.\n\n{quoted}")));
+    run.finish(4, "", "");
+}
+
+#[test]
+fn a_bad_roster_is_named() {
+    let sh = members(2, "x25519");
+    let [one, two] = [1, 2].map(|i| sh.ok(&format!("pubkey {i}.key")));
+    let [three, mixed] = ["x25519", "ctidh512"].map(|s| sh.ok(&format!("keygen -s {s} -o {s}")));
+    let broken = sh.ok("keygen --allow-broken -s sidh-p434 --side a -o broken");
+    for (keys, complaint) in [
+        ([&*one, &two, &one].concat(), "bad: duplicate member: keys 1 and 3"),
+        (one.clone(), "bad: wrong group size: 2 to 64 members are needed, not 1"),
+        (one.repeat(65), "not 65"),
+        ([&*one, &mixed].concat(), "bad: mixed roster"),
+        ([&*broken, &one].concat(), "bad: unfit roster"),
+        ([&*two, &three].concat(), "1.key: not a member"),
+        ([&*two, &one].concat(), "member 1 starts a run, but this is member 2"),
+    ] {
+        sh.write("bad", keys);
+        sh.fails("group start --allow-broken -k 1.key --roster bad --state s -o m", 1, complaint);
+        assert!(!sh.path("s").exists() && !sh.path("m").exists());
+    }
+}
+
+#[test]
+fn a_step_that_stops_anywhere_can_be_run_again() {
+    let run = Run { sh: &members(3, "x25519"), n: 3, name: "a" };
+    let (sh, mut outputs) = (run.sh, Vec::new());
+    sh.write("a.state1", "");
+    for turn in 0..4 {
+        let (line, next) = (format!("{} -s x25519", run.line(turn)), format!("a.{}", turn + 1));
+        let state = format!("a.state{}", turn % 3 + 1);
+
+        // Stopped after saving the secret.
+        sh.fails(&line.replace("-o ", "-o missing/"), 1, "this turn is saved");
+        assert!(text(sh.read(&state)).contains("PRIVATE KEY"));
+        #[cfg(unix)]
+        assert_eq!(
+            std::os::unix::fs::MetadataExt::mode(&fs::metadata(sh.path(&state)).unwrap()) & 0o777,
+            0o600
+        );
+        sh.fails(
+            &line.replace(&format!("-o {next}"), &format!("-o {state}")),
+            1,
+            "never overwritten",
+        );
+
+        // Stopped after writing the message: the key, if there is one, meets a closed pipe.
+        let closed = std::io::pipe().unwrap().1;
+        assert_eq!(sh.command(&line).stdout(closed).output().unwrap().status.success(), turn < 2);
+        let message = sh.read(&next);
+        fs::remove_file(sh.path(&next)).unwrap();
+
+        outputs.push(run.take(turn, "-s x25519"));
+        assert_eq!(sh.read(&next), message);
+        if turn >= 2 {
+            sh.fails(&line, 1, "the run has finished");
+        }
+    }
+    sh.fails(&run.line(0), 1, "a.state1: the run has finished");
+    outputs.push(run.take(4, ""));
+    let key = common_key(&outputs[2..]);
+
+    // To a member with no state, an old pass opens a new run.
+    fs::remove_file(sh.path("a.state3")).unwrap();
+    sh.fails(run.line(2).split(" -o").next().unwrap(), 2, "give -o a file");
+    assert_ne!(run.take(2, "").0, key);
+}
+
+#[test]
+fn stored_states_and_messages_still_open() {
+    let run = Run { sh: &Shell::new(), n: 2, name: "a" };
+    let fixture = |name: &str| {
+        fs::read(format!("{}/tests/fixtures/group/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    };
+    for name in ["roster", "1.key", "2.key", "a.state1", "a.state2", "a.1", "a.2"] {
+        run.sh.write(name, fixture(name));
+    }
+    run.sh.fails(&run.line(1), 1, "the run has finished");
+    run.take(0, "-s x25519-ctidh512");
+    assert_eq!(run.sh.read("a.1"), fixture("a.1"));
+    let (key, notes) = run.take(2, "");
+    assert_eq!(key + notes.lines().next().unwrap() + "\n", text(fixture("result")));
+}
+
+#[test]
+fn raw_runs_the_ring_of_p747() {
+    let file: Value =
+        serde_json::from_str(include_str!("../../../broken/tests/vectors/group_p747.json"))
+            .unwrap();
+    let (sh, field) = (Shell::new(), |name: &str| file["vectors"][0][name].as_str().unwrap());
+    let ask = |secrets: &[&str]| {
+        sh.write(
+            "in",
+            json!({ "scheme": "SIDH-p747", "op": "ring", "secrets": secrets }).to_string(),
+        );
+        serde_json::from_str::<Value>(&sh.ok("raw < in")).unwrap()
+    };
+    let passes = ["public_a", "public_b pub_ab", "public_c pub_bc", "pub_ac"]
+        .map(|parts| String::from_iter(parts.split(' ').map(field)));
+    let ([a, b, c], shared) =
+        (["secret_a", "secret_b", "secret_c"].map(field), [field("shared_a"); 3]);
+    assert_eq!(ask(&[a, b, c]), json!({ "passes": passes, "shared": shared }));
+    for (secrets, complaint) in [
+        (&[a, b][..], "exactly 3"),
+        (&[a, a, c], "wrong length"),
+        (&[a, b, &"f".repeat(62)], "out of range"),
+        (&[a, b, "xy"], "hex digits"),
+    ] {
+        assert!(ask(secrets)["error"].as_str().unwrap().contains(complaint), "{complaint}");
+    }
+}
