@@ -7,7 +7,8 @@ use isokex_broken::ring::Parameters;
 
 use crate::Concealed;
 
-/// Both run p747 on the chosen back end. The second adds merged bases on a run-time modulus.
+/// Both run the bare ring of p747. The first adds an authenticated run on X25519, and the second one
+/// with merged bases on a run-time modulus.
 pub(crate) const NAMES: [&str; 2] = ["sidh-p747", "sidh-params"];
 
 /// Every key that the run reaches.

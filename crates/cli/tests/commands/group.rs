@@ -238,7 +238,7 @@ fn a_step_that_stops_anywhere_can_be_run_again() {
 fn stored_states_and_messages_still_open() {
     let run = Run { sh: &Shell::new(), n: 2, name: "a" };
     let fixture = |name: &str| {
-        fs::read(format!("{}/tests/fixtures/group/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+        fs::read(format!("{}/tests/group_fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
     };
     for name in ["roster", "1.key", "2.key", "a.state1", "a.state2", "a.1", "a.2"] {
         run.sh.write(name, fixture(name));
