@@ -3,6 +3,7 @@
 mod bench;
 mod demo;
 mod encoding;
+mod experiment;
 mod files;
 mod group;
 mod kat;
@@ -51,6 +52,8 @@ enum Command {
     /// Serve, connect to, tunnel through or probe TLS 1.3 with hybrid key exchange
     #[command(subcommand)]
     Tls(tls::Command),
+    /// Find out which key exchange makes TLS faster, on simulated links or against a server
+    Experiment(Box<experiment::Args>),
     /// Recompute every record of NIST known-answer files for SIKE
     Kat(kat::Args),
     /// Answer JSON lines with bare operations, for testing other implementations
@@ -84,6 +87,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Keys(command) => keys::run(command, cli.allow_broken),
         Command::Group(command) => group::run(command, cli.allow_broken),
         Command::Tls(command) => tls::run(command, cli.allow_broken),
+        Command::Experiment(args) => experiment::run(&args, cli.allow_broken),
         Command::Kat(args) => kat::run(&args),
         Command::Raw => raw::run(),
         Command::Bench(args) => bench::run(&args),

@@ -1,6 +1,6 @@
 //! The client's side of a handshake.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -47,12 +47,21 @@ pub(crate) struct Target {
 impl Target {
     pub(crate) fn new(args: TargetArgs) -> Result<Self> {
         let TargetArgs { address, ca, server_name, timeout } = args;
+        Self::at(address, ca.as_deref(), server_name, timeout.limit)
+    }
+
+    pub(crate) fn at(
+        address: Address,
+        ca: Option<&Path>,
+        server_name: Option<String>,
+        limit: Duration,
+    ) -> Result<Self> {
         let name = server_name.unwrap_or_else(|| address.host.clone());
         let name = ServerName::try_from(name.clone()).ok().with_context(|| {
             format!("{name:?} is neither a DNS name nor an IP address; give one with --server-name")
         })?;
-        let verifier = trust::of_servers(ca.as_deref())?;
-        Ok(Self { address, limit: timeout.limit, name, verifier })
+        let verifier = trust::of_servers(ca)?;
+        Ok(Self { address, limit, name, verifier })
     }
 
     /// A configuration whose every connection makes the same full handshake.

@@ -108,7 +108,7 @@ async fn bind(address: &Address) -> io::Result<TcpListener> {
 }
 
 /// Ctrl-C, and on Unix also SIGTERM.
-struct Stop {
+pub(crate) struct Stop {
     #[cfg(unix)]
     signals: [tokio::signal::unix::Signal; 2],
     #[cfg(windows)]
@@ -117,12 +117,12 @@ struct Stop {
 
 #[cfg(unix)]
 impl Stop {
-    fn new() -> io::Result<Self> {
+    pub(crate) fn new() -> io::Result<Self> {
         use tokio::signal::unix::{SignalKind, signal};
         Ok(Self { signals: [signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?] })
     }
 
-    async fn signal(&mut self) {
+    pub(crate) async fn signal(&mut self) {
         let [interrupt, terminate] = &mut self.signals;
         tokio::select! {
             _ = interrupt.recv() => {}
@@ -133,11 +133,11 @@ impl Stop {
 
 #[cfg(windows)]
 impl Stop {
-    fn new() -> io::Result<Self> {
+    pub(crate) fn new() -> io::Result<Self> {
         Ok(Self { ctrl_c: tokio::signal::windows::ctrl_c()? })
     }
 
-    async fn signal(&mut self) {
+    pub(crate) async fn signal(&mut self) {
         self.ctrl_c.recv().await;
     }
 }

@@ -9,6 +9,7 @@ mod lobby;
 mod memory;
 mod options;
 mod page;
+mod participation;
 mod pipe;
 mod probe;
 mod reactor;
@@ -21,8 +22,15 @@ mod wire;
 
 use anyhow::{Context, Result};
 
-pub(crate) use self::memory::handshake_in_memory;
-pub(crate) use self::options::{Address, all_groups, parse_seconds};
+pub(crate) use self::client::Target;
+pub(crate) use self::failure::{Cause, Failure};
+pub(crate) use self::listen::Stop;
+pub(crate) use self::memory::{Loopback, handshake_in_memory};
+pub(crate) use self::options::{
+    Address, all_groups, check_allowed, list, parse_group, parse_seconds,
+};
+pub(crate) use self::participation::{SIGNAL, open_rows, signal};
+pub(crate) use self::terminal::escape_lines;
 
 /// The subcommands of `isokex tls`.
 #[derive(clap::Subcommand)]
@@ -36,17 +44,22 @@ pub(crate) enum Command {
 }
 
 pub(crate) fn run(command: Command, allow_broken: bool) -> Result<()> {
-    // aws-lc takes some 30 ms to seed its generator, which the first handshake's time must not include.
-    let random = rustls::crypto::aws_lc_rs::default_provider().secure_random;
-    random.fill(&mut [0]).map_err(rustls::Error::from)?;
-    let runtime = tokio::runtime::Runtime::new().context("cannot start the network's threads")?;
-    let result = runtime.block_on(async {
+    on_network(async {
         match command {
             Command::Serve(args) => serve::run(args, allow_broken).await,
             Command::Connect(args) => connect::run(args, allow_broken).await,
             Command::Probe(args) => probe::run(args).await,
         }
-    });
+    })
+}
+
+/// Runs work that makes connections.
+pub(crate) fn on_network<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    // aws-lc takes some 30 ms to seed its generator, which the first handshake's time must not include.
+    let random = rustls::crypto::aws_lc_rs::default_provider().secure_random;
+    random.fill(&mut [0]).map_err(rustls::Error::from)?;
+    let runtime = tokio::runtime::Runtime::new().context("cannot start the network's threads")?;
+    let result = runtime.block_on(work);
     // A read of standard input cannot be cancelled, so waiting for it could take for ever.
     runtime.shutdown_background();
     result

@@ -20,11 +20,7 @@ impl GroupList {
     pub(crate) fn allowed(&self, allow_broken: bool) -> Result<Vec<&'static Group>> {
         let mut groups = Vec::new();
         for &group in &self.groups {
-            ensure!(
-                allow_broken || group.status() != Status::Broken,
-                "{group} was broken in 2022 and protects no more than x25519; \
-                 choose another group, or pass --allow-broken to study it"
-            );
+            check_allowed(group, allow_broken)?;
             if !groups.contains(&group) {
                 groups.push(group);
             }
@@ -72,6 +68,15 @@ impl fmt::Display for Address {
 
 pub(crate) fn all_groups() -> impl Iterator<Item = &'static Group> {
     isokex_tls::GROUPS.iter().chain(isokex_tls::broken::GROUPS).copied()
+}
+
+pub(crate) fn check_allowed(group: &Group, allow_broken: bool) -> Result<()> {
+    ensure!(
+        allow_broken || group.status() != Status::Broken,
+        "{group} was broken in 2022 and protects no more than x25519; \
+         choose another group, or pass --allow-broken to study it"
+    );
+    Ok(())
 }
 
 pub(crate) fn group_with(code_point: u16) -> Option<&'static Group> {

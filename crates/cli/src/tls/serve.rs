@@ -24,6 +24,7 @@ use super::failure::{Cause, Failure};
 use super::listen::{self, Listener, MAX_TUNNELS};
 use super::lobby::{Lobby, Seat};
 use super::options::{Address, GroupList, Timeout, list};
+use super::participation::{SIGNAL, Timings};
 use super::relay::{self, PlainEnd};
 use super::summary::Summary;
 use super::terminal::Log;
@@ -51,6 +52,9 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1024)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     max_handshakes: u16,
+    /// Add this side's time for each handshake of `isokex experiment` to a CSV file
+    #[arg(long, value_name = "FILE")]
+    timings: Option<PathBuf>,
 }
 
 pub(crate) async fn run(args: Args, allow_broken: bool) -> Result<()> {
@@ -61,6 +65,7 @@ pub(crate) async fn run(args: Args, allow_broken: bool) -> Result<()> {
     };
     let configs = configs(&groups, &identity, &args)?;
     let listener = Listener::bind(&args.listen).await?;
+    let timings = args.timings.as_deref().map(Timings::open).transpose()?;
 
     Log::during(async |log| {
         if let Some(Temporary { names, file, .. }) = &temporary {
@@ -85,6 +90,7 @@ pub(crate) async fn run(args: Args, allow_broken: bool) -> Result<()> {
             limit: args.timeout.limit,
             cores: Semaphore::new(reactor::cores()),
             tunnels: Semaphore::new(tunnels),
+            timings,
             log,
         });
         let handle =
@@ -125,6 +131,7 @@ struct Server {
     /// One permit for each slow exchange that may compute at once.
     cores: Semaphore,
     tunnels: Semaphore,
+    timings: Option<Timings>,
     log: Log,
 }
 
@@ -135,10 +142,17 @@ impl Server {
         let greeting = async {
             let (mut stream, summary, offered) = self.handshake(&mut socket, &turns).await?;
             self.log.line(format_args!("{peer}: {summary}"));
-            if self.forward.is_none() {
+            if stream.get_ref().1.alpn_protocol() == Some(SIGNAL) {
+                if let Some(Err(error)) = self.timings.as_ref().map(|file| file.add(&summary)) {
+                    self.log.line(format_args!("{error:#}"));
+                }
+                stream.shutdown().await?;
+            } else if let Some(address) = &self.forward {
+                return Ok(Some((stream, address)));
+            } else {
                 page::answer(&mut stream, &summary, &offered).await?;
             }
-            Ok(stream)
+            Ok(None)
         };
         let greeted = tokio::select! {
             biased;
@@ -149,15 +163,15 @@ impl Server {
                 result.unwrap_or_else(|_| Err(Failure::timed_out(self.limit)))
             }
         };
-        match (greeted, &self.forward) {
-            (Ok(mut stream), Some(address)) => {
+        match greeted {
+            Ok(Some((mut stream, address))) => {
                 drop(seat);
                 let outcome = self.forward(&mut stream, address).await;
                 let outcome = outcome.unwrap_or_else(|failure| failure.to_string());
                 return self.log.line(format_args!("{peer}: {outcome}"));
             }
-            (Ok(_), None) => {}
-            (Err(failure), _) => self.log.line(format_args!("{peer}: {failure}")),
+            Ok(None) => {}
+            Err(failure) => self.log.line(format_args!("{peer}: {failure}")),
         }
         tokio::select! {
             _ = &mut seat.evicted => {}
@@ -179,10 +193,15 @@ impl Server {
         });
         // With nothing in common, any configuration sends the right alert.
         let (group, config) = common.unwrap_or(&self.configs[0]);
+        let mut config = config.clone();
+        // rustls refuses a client whose protocols are all unlisted, so only participants see a list.
+        if hello.client_hello().alpn().is_some_and(|mut names| names.any(|name| name == SIGNAL)) {
+            Arc::make_mut(&mut config).alpn_protocols = vec![SIGNAL.into()];
+        }
         let stream = if common.is_some() && group.is_slow() {
-            accept_slowly(hello, config.clone(), &[turns, &self.cores]).await?
+            accept_slowly(hello, config, &[turns, &self.cores]).await?
         } else {
-            hello.into_stream(config.clone()).await?
+            hello.into_stream(config).await?
         };
         let (wire, tls) = stream.get_ref();
         let summary = Summary::new(tls, wire.sent, wire.received, started);
