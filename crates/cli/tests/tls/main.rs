@@ -3,6 +3,7 @@
 
 mod certificates;
 mod connect;
+mod experiment;
 mod harness;
 mod interop;
 mod probe;

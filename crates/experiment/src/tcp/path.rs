@@ -33,8 +33,7 @@ pub(super) struct Path {
     ms_per_byte: f64,
     chance: Chance,
     busy_until: f64,
-    /// When the latest packets were sent, and their jitter.
-    burst: (f64, f64),
+    delay: f64,
     under_way: VecDeque<(f64, Packet)>,
 }
 
@@ -45,7 +44,7 @@ impl Path {
             ms_per_byte: 8e-3 / mbps,
             chance: Chance::from_rng(chance),
             busy_until: 0.0,
-            burst: (NEVER, 0.0),
+            delay: 0.0,
             under_way: VecDeque::new(),
         }
     }
@@ -57,15 +56,12 @@ impl Path {
         self.busy_until = self.busy_until.max(packet.stamp) + duration;
         let lost = self.chance.random_bool(self.link.loss);
         let jitter = self.link.jitter_ms * self.chance.sample::<f64, _>(StandardNormal);
-        // Packets that leave together meet the same queues.
-        if packet.stamp != self.burst.0 {
-            self.burst = (packet.stamp, jitter);
+        // Jitter comes from queues, which packets under way together share, and leave in order.
+        if self.under_way.is_empty() {
+            self.delay = (self.link.rtt_ms / 2.0 + jitter).max(0.0);
         }
         if !lost {
-            let arrival = self.busy_until + (self.link.rtt_ms / 2.0 + self.burst.1).max(0.0);
-            // Jitter comes from queues, which keep packets in order.
-            let previous = self.under_way.back().map_or(0.0, |&(arrival, _)| arrival);
-            self.under_way.push_back((arrival.max(previous), packet));
+            self.under_way.push_back((self.busy_until + self.delay, packet));
         }
     }
 

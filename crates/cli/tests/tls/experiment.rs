@@ -1,0 +1,162 @@
+//! `isokex experiment`, simulated and against `tls serve`.
+
+use std::io::{BufRead, BufReader, Read};
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::harness::{Ran, Site, assert_has, mock, read_all, run};
+
+fn command(site: &Site, args: &str) -> Command {
+    site.command(env!("CARGO_BIN_EXE_isokex"), &format!("experiment {args}"))
+}
+
+fn experiment(site: &Site, args: &str) -> Ran {
+    run(command(site, args), b"")
+}
+
+fn column(json: &Value, key: &str) -> Vec<Value> {
+    json["arms"].as_array().unwrap().iter().map(|arm| arm[key].clone()).collect()
+}
+
+#[test]
+fn a_seed_and_saved_times_repeat_a_run_of_real_handshakes() {
+    let site = Site::new();
+    let args = "--profile Mobile --clients 2000 --seed 7 --json";
+    let first =
+        experiment(&site, &format!("{args} --save-cpu-times cpu.toml --csv a.csv --report a.html"));
+    let again =
+        experiment(&site, &format!("{args} --cpu-times cpu.toml --csv b.csv --report b.html"));
+    assert_eq!(first.text(), again.text());
+    assert_eq!(
+        [site.read("a.csv"), site.read("a.html")],
+        [site.read("b.csv"), site.read("b.html")]
+    );
+    assert_eq!(column(&first.json(), "group"), ["x25519", "cecpq2", "cecpq2b"]);
+    assert!(
+        column(&first.json(), "handshakes").iter().all(|n| n.as_u64().unwrap().abs_diff(600) < 70)
+    );
+
+    let costs = isokex_experiment::Costs::from_toml(&site.read("cpu.toml")).unwrap().0;
+    let (control, sike) = (costs["x25519"], costs["cecpq2b"]);
+    assert_eq!(sike.client_hello_bytes - control.client_hello_bytes, 330);
+    assert_eq!(sike.server_hello_bytes - control.server_hello_bytes, 346);
+    experiment(&site, "--arm x25519mlkem768 --cpu-times cpu.toml")
+        .assert_failed(1, &["cpu.toml has no [x25519mlkem768]"]);
+}
+
+#[test]
+fn mistakes_show_the_right_form() {
+    let site = Site::new();
+    site.write("typo.toml", "\u{feff}[[link]]\r\nrtt = 30\r\n");
+    for (args, code, phrase) in [
+        ("--arm kyber", 2, "x25519mlkem768, x25519, cecpq2"),
+        ("--arm x25519=0", 2, "write a weight"),
+        ("--profile phone", 2, "desktop, mobile"),
+        ("--rtt 30 --loss 3", 2, "0.03 for 3%"),
+        ("--rtt -5", 2, "milliseconds from 0"),
+        ("--rtt 5 --profile mobile", 2, "cannot be used with"),
+        ("--rtt 5 --target 127.0.0.1:1", 2, "cannot be used with"),
+        ("--rate 5", 2, "--target"),
+        ("--handshakes 4000000000", 2, "the limit is"),
+        ("--json --csv -", 2, "only one"),
+        ("--profile typo.toml --csv typo.toml", 2, "named twice"),
+        (
+            "--profile typo.toml",
+            1,
+            "unknown field `rtt`, expected one of `name`, `weight`, `rtt_ms`",
+        ),
+        ("--report missing/r.html", 1, "cannot write missing/r.html"),
+        ("--arm x25519 --csv server.key", 1, "already holds a key"),
+    ] {
+        experiment(&site, args).assert_failed(code, &[phrase]);
+    }
+}
+
+#[test]
+fn both_sides_record_a_live_run() {
+    let site = Site::new();
+    let mut server =
+        site.serve("--groups x25519,cecpq2,cecpq2b --allow-broken --timings server.csv");
+    let args = format!("--target {} --ca ca.pem --handshakes 5 --rate 500", server.address);
+    experiment(&site, &args).assert_failed(1, &["cecpq2b", "--allow-broken"]);
+    let json =
+        experiment(&site, &format!("{args} --allow-broken --json --csv c.csv --report r.html"))
+            .json();
+    assert_eq!(json["mode"], "live");
+    assert_eq!(column(&json, "handshakes"), [5; 3]);
+    assert_eq!(column(&json, "failed"), [0; 3]);
+    assert!(json["arms"][2]["total_ms"]["50"].as_f64() > json["arms"][2]["tls_ms"]["50"].as_f64());
+    assert_has(
+        &site.read("r.html"),
+        &["Live: TLS handshake latency", "Simulated: the fastest arm", "ALPN"],
+    );
+
+    // A client that gives no signal is served, and left out of the timings.
+    site.handshake(&server.address, "--groups x25519");
+    (0..16).for_each(|_| drop(server.await_log("bytes sent")));
+    server.terminate();
+    server.wait();
+    let _continued = site.serve("--timings server.csv");
+    for file in ["c.csv", "server.csv"] {
+        assert_eq!(site.read(file).lines().count(), 16);
+        assert_eq!(site.read(file).matches(",cecpq2b,").count(), 5);
+    }
+}
+
+#[test]
+fn refusals_and_stalls_count_as_failures() {
+    let site = Site::new();
+    let server = site.serve("--groups x25519");
+    let args = "--arm x25519 --arm cecpq2 --handshakes 2 --json --target";
+    let ran = experiment(&site, &format!("{args} {} --ca ca.pem", server.address));
+    assert_eq!(column(&ran.json(), "failed"), [0, 2]);
+    assert_has(&ran.stderr, &["cecpq2: the server lacks this group"]);
+    experiment(&site, &format!("{args} {} --ca client.pem", server.address))
+        .assert_failed(1, &["certificate refused"]);
+
+    let ran = experiment(&site, &format!("{args} {} --ca ca.pem --timeout 0.1", mock(read_all)));
+    ran.assert_failed(1, &["no handshake"]);
+    let json: Value = serde_json::from_slice(&ran.stdout).unwrap();
+    assert_eq!(json["arms"][1]["failures"]["timed out"], 2);
+}
+
+#[test]
+fn a_server_that_does_not_echo_is_measured_only_on_request() {
+    let site = Site::new();
+    let made = rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
+    site.write("other.pem", made.cert.pem());
+    let config = isokex_tls::server_builder(&[&isokex_tls::X25519]).unwrap().with_no_client_auth();
+    let mut config =
+        config.with_single_cert(vec![made.cert.into()], made.signing_key.into()).unwrap();
+    config.alpn_protocols = vec![b"http/1.1".into()];
+    let address = mock(move |socket| {
+        let tls = rustls::ServerConnection::new(config.clone().into()).unwrap();
+        rustls::StreamOwned::new(tls, socket).read(&mut [0])
+    });
+    let args = format!("--arm x25519 --handshakes 2 --json --ca other.pem --target {address}");
+    experiment(&site, &args).assert_failed(1, &["did not echo", "--any-server"]);
+    assert_eq!(column(&experiment(&site, &format!("{args} --any-server")).json(), "failed"), [0]);
+}
+
+#[test]
+fn a_run_that_is_cut_short_keeps_its_samples() {
+    let site = Site::new();
+    let server = site.serve("");
+    let args = format!("--arm x25519 --handshakes 100000 --ca ca.pem --target {}", server.address);
+    let json = experiment(&site, &format!("{args} --rate 10 --duration 1 --json")).json();
+    assert_eq!(json["stopped"], "it reached its --duration");
+    assert!(json["arms"][0]["handshakes"].as_u64().unwrap() <= 11);
+
+    let mut child = command(&site, &format!("{args} --csv - --report r.html")).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert_has(&lines.nth(3).unwrap().unwrap(), &["live,2,0,x25519,ok,"]);
+    let interrupt = format!("kill -INT {}", child.id());
+    assert!(Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
+    let rows = 3 + lines.count();
+    assert!(child.wait().unwrap().success());
+    assert_has(
+        &site.read("r.html"),
+        &["it was interrupted", &format!("<td>{rows}</td>\n<td>0</td>")],
+    );
+}

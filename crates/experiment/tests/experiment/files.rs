@@ -1,0 +1,78 @@
+//! Profiles and saved CPU times.
+
+use isokex_experiment::{BUILT_IN_PROFILES, Costs, Profile, Size};
+
+use crate::{CPU_TIMES, PROFILE, cost, design, results, simulation};
+
+#[test]
+fn saved_cpu_times_come_back_whole() {
+    assert_eq!((cost("cecpq2b").client_hello_bytes, cost("cecpq2b").server_ms), (586, 1.159));
+    let costs = Costs::from_toml(&CPU_TIMES.replace("[x25519]", "[X25519]")).unwrap();
+    assert_eq!(costs.to_toml(), CPU_TIMES);
+    let error = Costs::from_toml(&CPU_TIMES.replace("1.159", "-1")).unwrap_err();
+    assert!(format!("{error:#}").starts_with("[cecpq2b]: server_ms cannot be -1; write"));
+}
+
+#[test]
+fn links_follow_the_profile() {
+    let design = design(&["x25519"], Size::Handshakes(20_000));
+    let profile = Profile::from_toml(PROFILE, "file").unwrap();
+    assert_eq!((&*profile.name, profile.chain_bytes), ("Our users", Some(4200)));
+    let mut far = Vec::new();
+    let run = simulation(&design, profile).run(|sample| {
+        let (kind, link) = sample.link.unwrap();
+        if kind == "office" {
+            assert!((8.0..=12.0).contains(&link.rtt_ms) && link.loss == 0.0);
+        } else {
+            assert_eq!(
+                (link.down_mbps, link.up_mbps, link.loss, link.mss),
+                (10.0, 0.5, 0.02, 1348)
+            );
+            far.push(link.rtt_ms);
+        }
+        Ok(())
+    });
+    run.unwrap();
+    far.sort_by(f64::total_cmp);
+    assert!(far.len().abs_diff(5000) < 200);
+    assert!(
+        (far[far.len() / 20] - 550.0).abs() < 5.0 && (far[far.len() * 19 / 20] - 700.0).abs() < 5.0
+    );
+}
+
+#[test]
+fn the_seed_decides_the_run() {
+    for (name, text) in BUILT_IN_PROFILES {
+        let [first, again, other] = [1, 1, 2].map(|seed| {
+            let mut design = design(&["x25519", "cecpq2"], Size::Handshakes(300));
+            design.seed = seed;
+            results(&simulation(&design, Profile::from_toml(text, name).unwrap())).to_json()
+        });
+        assert_eq!(first, again);
+        assert_ne!(first["arms"], other["arms"]);
+    }
+}
+
+#[test]
+fn mistakes_show_the_right_form() {
+    for (from, to, message) in [
+        (
+            "loss = 0.02",
+            "loss = 3",
+            "number 2: loss cannot be 3; write a fraction from 0 to 0.999, such as 0.03",
+        ),
+        ("loss = 0.02", "loss = \"2%\"", "write a number with no quotes or unit"),
+        ("loss = 0.02", "loss = nan", "loss cannot be NaN"),
+        ("loss = 0.02", "los = 0.02", "unknown field `los`, expected one of `name`"),
+        ("chain_bytes", "chain", "unknown field `chain`"),
+        ("min = 8", "min = -8", "rtt_ms cannot be -8; write a number of milliseconds"),
+        ("min = 8", "min = 80", "swap the two numbers"),
+        ("min = 8", "mn = 8", "{ min = 10, max = 50 }"),
+        ("p5 = 550", "p5 = 0", "needs a p5 above 0"),
+        ("weight = 3", "weight = 0", "weight cannot be 0"),
+        (PROFILE, "", "it has no link"),
+    ] {
+        let error = Profile::from_toml(&PROFILE.replace(from, to), "file").unwrap_err();
+        assert!(format!("{error:#}").contains(message), "{to}: {error:#}");
+    }
+}
