@@ -98,9 +98,8 @@ impl Design {
             return format!("Every arm gets the same number of handshakes. Seed {}.", self.seed);
         };
         format!(
-            "{count} clients, each left out with chance {left_out}, make {connections} connection{} each. \
+            "Clients: {count}. Share left out: {left_out}. Connections each: {connections}. \
              Each {} picks its arm at random. Seed {}.",
-            if connections == 1 { "" } else { "s" },
             if afresh { "connection" } else { "client" },
             self.seed
         )

@@ -220,11 +220,13 @@ impl Spread {
     }
 }
 
-/// Spells out control characters, and cuts a name that would swamp every row of the CSV.
+/// Spells out control characters and those that turn text round, and cuts a name that would swamp
+/// every row of the CSV.
 fn printable(name: &str) -> String {
-    let spell = |c: char| match c {
-        '"' | '\'' | '\\' => c.into(),
-        _ => c.escape_debug().to_string(),
+    let turns = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let spell = |c: char| match c.is_control() || turns(c) {
+        true => c.escape_debug().to_string(),
+        false => c.into(),
     };
     name.chars().take(200).map(spell).collect()
 }

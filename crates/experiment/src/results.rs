@@ -163,6 +163,9 @@ impl Results<'_> {
             vec![["arm".into()].into_iter().chain(SHOWN.map(|p| format!("p{p}"))).collect()];
         for (index, arm) in self.tally.arms.iter().enumerate().skip(1) {
             let cells = SHOWN.map(|p| match self.minus_control(|arm| &arm.tls, arm, p) {
+                Some(Estimate { estimate, low, high }) if (high - low).is_infinite() => {
+                    format!("{estimate:+.2} [too few]")
+                }
                 Some(Estimate { estimate, low, high }) => {
                     format!("{estimate:+.2} [{low:+.2}, {high:+.2}]")
                 }
@@ -172,7 +175,7 @@ impl Results<'_> {
         }
         Table {
             title: "TLS handshake minus the control's, ms [95% confidence interval]",
-            explanation: "An interval that includes 0 shows no difference.",
+            explanation: "An interval that includes 0 shows no difference. Too few samples give none.",
             rows,
         }
     }

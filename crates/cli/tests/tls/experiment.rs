@@ -115,7 +115,7 @@ fn refusals_and_stalls_count_as_failures() {
     experiment(&site, &format!("{args} {} --ca client.pem", server.address))
         .assert_failed(1, &["certificate refused"]);
 
-    let ran = experiment(&site, &format!("{args} {} --ca ca.pem --timeout 0.1", mock(read_all)));
+    let ran = experiment(&site, &format!("{args} {} --ca ca.pem --timeout 0.4", mock(read_all)));
     ran.assert_failed(1, &["no handshake"]);
     let json: Value = serde_json::from_slice(&ran.stdout).unwrap();
     assert_eq!(json["arms"][1]["failures"]["timed out"], 2);

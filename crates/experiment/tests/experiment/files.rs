@@ -41,6 +41,13 @@ fn links_follow_the_profile() {
 }
 
 #[test]
+fn names_keep_their_accents_and_lose_their_controls() {
+    let name = |name| Profile::from_toml("[[link]]\nrtt_ms = 1", name).unwrap().name;
+    assert_eq!(name("Zoe\u{308}'s\u{a0}café"), "Zoe\u{308}'s\u{a0}café");
+    assert_eq!(name("a\x1b\u{202e}"), r"a\u{1b}\u{202e}");
+}
+
+#[test]
 fn the_seed_decides_the_run() {
     for (name, text) in BUILT_IN_PROFILES {
         let [first, again, other] = [1, 1, 2].map(|seed| {
