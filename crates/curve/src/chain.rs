@@ -3,7 +3,7 @@
 use core::ops::RangeInclusive;
 
 use isokex_field::{Field, Lockstep, PrimeField};
-use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
+use subtle::{Choice, ConditionallySelectable};
 
 use crate::{Curve, Point};
 
@@ -50,9 +50,9 @@ impl Chain {
         curve: &Curve<F::Elem>,
         points: &mut [Point<F::Elem>],
     ) {
-        let masks = &|step: u32| {
-            [f.mask((self.keeps >> step) as u8 & 1), f.when(self.len.ct_eq(&(step + 1)))]
-        };
+        let last = 1u32.wrapping_shl(self.len) >> 1;
+        let masks =
+            &|step: u32| [f.mask((self.keeps >> step) as u8 & 1), f.mask((last >> step) as u8 & 1)];
         let keep = |point: &mut Point<_>, multiple: Point<_>| {
             point.assign(f, f.when(!f.is_zero(&multiple.x)), &multiple)
         };

@@ -1,5 +1,6 @@
 //! Plain integers in 64-bit words: bytes, carry chains and masks.
 
+use crate::modulus::Digits;
 use crate::{Array, Modulus};
 
 /// Whether every Fp value in the public `bytes` is below p.
@@ -23,7 +24,13 @@ pub(crate) fn regroup(from: &[u64], from_width: u32, to: &mut [u64], to_width: u
 
 #[inline(always)]
 pub(crate) fn prime<M: Modulus>() -> &'static [u64] {
-    &const { M::WORDS.multiple(1) }
+    in_memory(&const { M::WORDS.multiple(1) })
+}
+
+/// Hides a constant's value. With immediate operands the compiler breaks a carry chain at every word.
+#[inline(always)]
+pub(crate) fn in_memory(constant: &'static Digits) -> &'static Digits {
+    core::hint::black_box(constant)
 }
 
 #[inline(always)]

@@ -29,5 +29,5 @@ pub use field::{Codec, Field, Layout, Term};
 pub use integer::is_reduced_vartime;
 pub use lockstep::Lockstep;
 pub use modulus::{Array, Form, Modulus, Natural};
-pub use prime_field::{MAX_TERMS, PrimeField, Terms};
 pub use runtime::{MAX_RUNTIME_BITS, run_fp2_modulo};
+pub use prime_field::{MAX_TERMS, PrimeField};

@@ -12,11 +12,15 @@
 //! the secret degree are computed and masked out.
 
 mod polynomials;
+mod products;
+
+use core::array::repeat;
 
 use isokex_field::{Field, Lockstep, PrimeField};
-use subtle::{Choice, ConditionallySelectable, ConstantTimeGreater};
+use subtle::{ConditionallySelectable, ConstantTimeGreater};
 
 use self::polynomials::{MAX_BABIES, Polynomials};
+use self::products::Products;
 use crate::multiples::Multiples;
 use crate::{Curve, Point};
 
@@ -80,36 +84,48 @@ impl Velu {
             leftovers.conditional_assign(&half.wrapping_sub(reach * count), has_giant(count));
         }
 
-        let mut point_forms: [_; 4] = core::array::repeat(kernel.x.clone());
+        let mut point_forms: [_; 4] = repeat(kernel.x.clone());
         for (point, forms) in points.iter().zip(point_forms.as_chunks_mut().0) {
             let [sum, diff] = point.sum_diff(f);
             *forms = [diff, sum];
         }
         let (mut evens, mut first_giant) =
             (Multiples::all(f, curve, &curve.double(f, kernel)), kernel.clone());
-        for count in 1..=self.leftovers.max(self.babies) {
-            let even = evens.next();
-            if count <= self.leftovers {
-                let forms = &even.sum_diff(f);
-                products.include(!count.ct_gt(&leftovers), forms, forms, &point_forms);
+        let mut forms: [[_; 2]; 2] = repeat(repeat(kernel.x.clone()));
+        for counts in Products::<F>::turns(self.leftovers.max(self.babies)) {
+            for (count, forms) in counts.clone().zip(&mut forms) {
+                let even = evens.next();
+                *forms = even.sum_diff(f);
+                if count == self.babies {
+                    first_giant = even.clone();
+                }
             }
-            if count == self.babies {
-                first_giant = even.clone();
+            if counts.start <= self.leftovers {
+                let value = |i: usize, slot: usize| {
+                    forms[slot].get(i).unwrap_or_else(|| &point_forms[i - 2])
+                };
+                products.include(
+                    &forms[..counts.len()],
+                    value,
+                    counts.map(|count| !count.ct_gt(&leftovers)),
+                );
             }
         }
 
-        let polynomials = Polynomials::new(f, curve, kernel, self.babies as usize, points);
+        let mut polynomials = Polynomials::new(f, curve, kernel, self.babies as usize, points);
         let mut giants = Multiples::odd(f, curve, &first_giant);
-        for count in 1..=self.giants {
-            let forms = &giants.next().sum_diff(f);
-            polynomials.evaluate(forms, |for_curve, for_points| {
-                products.include(has_giant(count), for_curve, forms, for_points)
-            });
+        for counts in Products::<F>::turns(self.giants) {
+            let forms = &mut forms[..counts.len()];
+            forms.fill_with(|| giants.next().sum_diff(f));
+            let values = polynomials.evaluate(forms);
+            products.include(
+                forms,
+                |i, slot| &values[i * forms.len() + slot],
+                counts.map(has_giant),
+            );
         }
 
-        let ([for_curve, for_points @ ..], []) = products.values.as_chunks() else {
-            unreachable!()
-        };
+        let [for_curve, for_points @ ..] = &products.finish();
         for (point, for_point) in points.iter_mut().zip(for_points) {
             *point = Point::from_crossed(f, for_point, &point.x, &point.z);
         }
@@ -140,43 +156,5 @@ impl Velu {
         }
         let [plus, minus] = power;
         Curve::from_plus_minus(f, plus, minus)
-    }
-}
-
-/// Two running products for the curve, then two for each point.
-struct Products<F: Field> {
-    f: F,
-    values: [F::Elem; 6],
-    len: usize,
-}
-
-impl<F: PrimeField> Products<F> {
-    fn new(f: F, points: usize) -> Self {
-        Self { f, values: core::array::repeat(f.constant(1)), len: 2 + 2 * points }
-    }
-
-    /// If `wanted`, multiplies the curve's products by `for_curve`, and those of a point by su + dv
-    /// and su - dv, where (s, d) is `forms` and (u, v) is that point's pair in `for_points`.
-    #[inline(never)]
-    fn include(
-        &mut self,
-        wanted: Choice,
-        for_curve: &[F::Elem; 2],
-        forms: &[F::Elem; 2],
-        for_points: &[F::Elem],
-    ) {
-        let (f, len, mut factors, mut products) =
-            (self.f, self.len, self.values.clone(), self.values.clone());
-        f.sums(&mut factors[2..len], 1, &|i, _| Some([&forms[i % 2], &for_points[i]]));
-        for pair in factors[2..len].as_chunks_mut().0 {
-            *pair = f.sum_diff(&pair[0], &pair[1]);
-        }
-        f.sums(&mut products[..len], 1, &|i, _| {
-            Some([for_curve.get(i).unwrap_or(&factors[i]), &self.values[i]])
-        });
-        let mask = f.when(wanted);
-        for (value, product) in self.values.iter_mut().zip(&mut products[..len]) {
-            f.swap(mask, value, product);
-        }
     }
 }

@@ -28,6 +28,10 @@ pub(super) struct Polynomials<F: PrimeField> {
     for_curve: Product<F::Elem, { 2 * (MAX_BABIES + 1) }>,
     /// One for each point, by powers of d.
     for_points: Product<F::Elem, { 2 * (2 * MAX_BABIES + 1) }>,
+    // Room for `evaluate`.
+    powers: [F::Elem; 4 * MAX_BABIES],
+    mixed: [F::Elem; 2 * (MAX_BABIES - 1)],
+    values: [F::Elem; 12],
 }
 
 impl<F: PrimeField> Polynomials<F> {
@@ -45,6 +49,9 @@ impl<F: PrimeField> Polynomials<F> {
             babies,
             for_curve: Product::new(zero, 2),
             for_points: Product::new(zero, points.len()),
+            powers: repeat(zero.clone()),
+            mixed: repeat(zero.clone()),
+            values: repeat(zero.clone()),
         };
         let at_points = [0, 1].map(|i| points.get(i).map(|point| quadratic_forms(f, point)));
         let (mut multiples, mut of_baby, mut quadratics) =
@@ -58,13 +65,13 @@ impl<F: PrimeField> Polynomials<F> {
                 [dd_minus_ss, &curve.plus],
                 [twice_four_c, sd],
             ];
-            f.sums(&mut of_baby, 2, &|i, t| {
+            f.sums(&mut of_baby, 2, |i, t| {
                 if t == 0 { Some(firsts[i]) } else { (i == 1).then_some([minus_dd, &curve.minus]) }
             });
             let [alpha, beta, gamma, epsilon] = &of_baby;
-            this.for_curve.multiply(f, 2, &|i, k| [[beta, alpha], [gamma, beta]][i][k]);
+            this.for_curve.multiply(f, 2, |i, k| [[beta, alpha], [gamma, beta]][i][k]);
 
-            f.sums(&mut quadratics[..3 * points.len()], 2, &|i, t| {
+            f.sums(&mut quadratics[..3 * points.len()], 2, |i, t| {
                 let [ss, sd, dd] = at_points[i / 3].as_ref()?;
                 match i % 3 {
                     0 => Some([[gamma, ss], [beta, dd]][t]),
@@ -72,53 +79,55 @@ impl<F: PrimeField> Polynomials<F> {
                     _ => Some([[beta, ss], [alpha, dd]][t]),
                 }
             });
-            this.for_points.multiply(f, 3, &|i, k| &quadratics[3 * i + k]);
+            this.for_points.multiply(f, 3, |i, k| &quadratics[3 * i + k]);
         }
         this
     }
 
-    /// Passes `take` the curve's two values at the giant (s, d), and for each point a pair (u, v) such
-    /// that su + dv and su - dv are s times its two values.
-    #[inline(always)]
-    pub(super) fn evaluate(
-        &self,
-        [s, d]: &[F::Elem; 2],
-        take: impl FnOnce(&[F::Elem; 2], &[F::Elem]),
-    ) {
-        let (f, b) = (self.f, self.babies);
-        // S, D, S^2, D^2, ...
-        let mut powers: [_; 2 * MAX_BABIES] = repeat(s.clone());
-        f.sums(&mut powers[..2], 1, &|i, _| Some([[s, s], [d, d]][i]));
-        let mut known = 2;
-        while known < 2 * b {
-            let (lower, higher) = powers[..2 * b.min(known)].split_at_mut(known);
-            f.sums(higher, 1, &|i, _| Some([&lower[i], &lower[known - 2 + i % 2]]));
+    /// For one or two giants (s, d), interleaved: the curve's two values, then for each point a pair (u, v) such that
+    /// su + dv and su - dv are s times its two values.
+    #[inline(never)]
+    pub(super) fn evaluate(&mut self, giants: &[[F::Elem; 2]]) -> &[F::Elem] {
+        let Self {
+            f,
+            babies: b,
+            ref for_curve,
+            ref for_points,
+            ref mut powers,
+            ref mut mixed,
+            ref mut values,
+        } = *self;
+        // Row k holds S^(k + 1) and D^(k + 1) for each giant.
+        let (n, row) = (giants.len(), 2 * giants.len());
+        f.products(&mut powers[..row], |i| [&giants.as_flattened()[i]; 2]);
+        let mut known = row;
+        while known < b * row {
+            let (lower, higher) = powers[..(b * row).min(2 * known)].split_at_mut(known);
+            f.products(higher, |i| [&lower[i], &lower[known - row + (i & (row - 1))]]);
             known += higher.len();
         }
-        let mut mixed: [_; MAX_BABIES - 1] = repeat(s.clone());
-        f.sums(&mut mixed[..b - 1], 1, &|i, _| {
-            Some([&powers[2 * (b - 2 - i)], &powers[2 * i + 1]])
+        let power = |giant: usize, side: usize, exponent: usize| {
+            &powers[(exponent - 1) * row + 2 * giant + side]
+        };
+        f.products(&mut mixed[..(b - 1) * n], |i| {
+            let (giant, k) = (i & (n - 1), (i >> (n - 1)) + 1);
+            [power(giant, 0, b - k), power(giant, 1, k)]
         });
         // S^(b - k) D^k.
-        let monomial = |k: usize| {
-            if k == 0 {
-                &powers[2 * b - 2]
-            } else {
-                mixed[..b - 1].get(k - 1).unwrap_or(&powers[2 * b - 1])
-            }
+        let monomial = |giant, k| match k {
+            0 => power(giant, 0, b),
+            k if k < b => &mixed[(k - 1) * n + giant],
+            _ => power(giant, 1, b),
         };
 
-        let mut values: [_; 6] = repeat(s.clone());
-        f.sums(&mut values[..2 + 2 * self.for_points.count], b + 1, &|i, k| {
-            let coefficient = if i < 2 {
-                self.for_curve.get(i, k)
-            } else {
-                self.for_points.get(i / 2 - 1, 2 * k + i % 2)
-            };
-            Some([coefficient?, monomial(k)])
+        let values = &mut values[..n * (2 + 2 * for_points.count)];
+        f.sums(values, b + 1, |i, k| {
+            let (giant, i) = (i & (n - 1), i >> (n - 1));
+            let coefficient =
+                if i < 2 { for_curve.get(i, k) } else { for_points.get(i / 2 - 1, 2 * k + i % 2) };
+            Some([coefficient?, monomial(giant, k)])
         });
-        let (for_curve, for_points) = values.split_first_chunk().expect("six is more than two");
-        take(for_curve, for_points);
+        values
     }
 }
 
@@ -128,7 +137,7 @@ fn quadratic_forms<F: PrimeField>(f: F, p: &Point<F::Elem>) -> [F::Elem; 3] {
     f.round([Square(s), Mul(s, d), Square(d)])
 }
 
-/// `count` running products of polynomials, with their coefficients interleaved.
+/// Up to two running products of polynomials, with their coefficients interleaved.
 struct Product<E, const CAPACITY: usize> {
     coefficients: [E; CAPACITY],
     count: usize,
@@ -152,7 +161,7 @@ impl<E: Clone, const CAPACITY: usize> Product<E, CAPACITY> {
         &mut self,
         f: F,
         width: usize,
-        factor: &dyn Fn(usize, usize) -> &'a E,
+        factor: impl Fn(usize, usize) -> &'a E,
     ) where
         E: 'a,
     {
@@ -163,13 +172,13 @@ impl<E: Clone, const CAPACITY: usize> Product<E, CAPACITY> {
         while end > 0 {
             let start = end.saturating_sub(buffer.len());
             let new = &mut buffer[..end - start];
-            let place = |i: usize| ((start + i) % count, (start + i) / count);
+            let place = |i: usize| ((start + i) & (count - 1), (start + i) >> (count - 1));
             if self.len == 0 {
                 new.iter_mut()
                     .enumerate()
                     .for_each(|(i, new)| *new = factor(place(i).0, place(i).1).clone());
             } else {
-                f.sums(new, width, &|i, t| {
+                f.sums(new, width, |i, t| {
                     let (polynomial, k) = place(i);
                     Some([factor(polynomial, t), self.get(polynomial, k.checked_sub(t)?)?])
                 });

@@ -2,9 +2,7 @@
 
 use subtle::Choice;
 
-use crate::{
-    Backend, Codec, Field, Layout, MAX_TERMS, Modulus, PrimeField, Term, Terms, lanes, words,
-};
+use crate::{Backend, Codec, Field, Layout, MAX_TERMS, Modulus, PrimeField, Term, lanes, words};
 
 /// A field that panics when a formula could overflow on some back end, whatever its inputs.
 #[derive(Clone, Copy, Debug)]
@@ -119,13 +117,25 @@ impl Codec for Bounds {
 
 impl PrimeField for Bounds {
     #[track_caller]
-    fn sums(self, results: &mut [Weight], count: usize, terms: Terms<'_, '_, Weight>) {
+    fn sums<'a>(
+        self,
+        results: &mut [Weight],
+        count: usize,
+        terms: impl Fn(usize, usize) -> Option<[&'a Weight; 2]>,
+    ) {
         assert!(count <= MAX_TERMS);
         for (i, result) in results.iter_mut().enumerate() {
             for [a, b] in (0..count).filter_map(|t| terms(i, t)) {
-                assert!(count == 1 || *b == REDUCED, "the second factor of a sum has {b:?}");
+                assert!(*b == REDUCED, "the second factor of a sum has {b:?}");
                 *result = self.mul(a, b);
             }
+        }
+    }
+
+    #[track_caller]
+    fn products<'a>(self, results: &mut [Weight], factors: impl Fn(usize) -> [&'a Weight; 2]) {
+        for (i, result) in results.iter_mut().enumerate() {
+            *result = self.mul(factors(i)[0], factors(i)[1]);
         }
     }
 

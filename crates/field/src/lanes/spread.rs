@@ -13,9 +13,7 @@ use super::{Lanes, Vector};
 use crate::integer::{self, below_p, spread, zero_mask};
 use crate::modulus::Digits;
 use crate::words::Mask;
-use crate::{
-    Array, Backend, Codec, Field, Layout, MAX_TERMS, Modulus, PrimeField, Term, Terms, divsteps,
-};
+use crate::{Array, Backend, Codec, Field, Layout, MAX_TERMS, Modulus, PrimeField, Term, divsteps};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Spread<M, S>(S, PhantomData<M>);
@@ -36,40 +34,26 @@ impl<M: Modulus, S: Lanes> Spread<M, S> {
     fn fill(self, terms: &[Term<'_, Elem<M>>], products: &mut [Elem<M>]) {
         for (terms, products) in terms.chunks(Self::WIDTH).zip(products.chunks_mut(Self::WIDTH)) {
             let [x, y] = Term::padded(terms);
-            self.products(x, y, products);
+            self.multiply(x, y, products);
         }
     }
 
     #[inline(always)]
-    fn products(self, x: PerGroup<&Elem<M>>, y: PerGroup<&Elem<M>>, products: &mut [Elem<M>]) {
+    fn multiply(self, x: PerGroup<&Elem<M>>, y: PerGroup<&Elem<M>>, products: &mut [Elem<M>]) {
         let group = Group::<M, S>::new(self.0);
         kernel!(self.0, self.scatter(&group.product(&self.gather(x), &self.gather(y)), products));
     }
 
-    /// Up to one sum for each group, starting with sum `first`.
-    fn some_sums(
-        self,
-        results: &mut [Elem<M>],
-        first: usize,
-        count: usize,
-        terms: Terms<'_, '_, Elem<M>>,
-    ) {
-        let zero = &Elem::<M>::splat(Vector::ZERO);
-        let (mut factors, mut used) = ([[[zero; 4]; 2]; MAX_TERMS], 0);
-        for i in 0..results.len() {
-            for (t, [a, b]) in (0..count).filter_map(|t| terms(first + i, t)).enumerate() {
-                [factors[t][0][i], factors[t][1][i]] = [a, b];
-                used = used.max(t + 1);
-            }
+    /// One sum for each group, from the first and the second factors of each term.
+    fn sum_of_products(self, factors: &[[PerGroup<&Elem<M>>; 2]], sums: &mut [Elem<M>]) {
+        if let [[x, y]] = *factors {
+            return self.multiply(x, y, sums);
         }
-        if used == 1 {
-            return self.products(factors[0][0], factors[0][1], results);
-        }
-        let (group, factors) = (Group::<M, S>::new(self.0), &factors[..used]);
+        let group = Group::<M, S>::new(self.0);
         kernel!(self.0, {
             let rows =
                 inlined!(|t: usize| [self.gather(factors[t][0]), self.gather(factors[t][1])]);
-            self.scatter(&group.sum_of_products(used, rows), results);
+            self.scatter(&group.sum_of_products(factors.len(), rows), sums);
         });
     }
 
@@ -218,9 +202,41 @@ impl<M: Modulus, S: Lanes> Codec for Spread<M, S> {
 }
 
 impl<M: Modulus, S: Lanes> PrimeField for Spread<M, S> {
-    fn sums(self, results: &mut [Elem<M>], count: usize, terms: Terms<'_, '_, Elem<M>>) {
-        for (chunk, results) in results.chunks_mut(Self::WIDTH).enumerate() {
-            self.some_sums(results, Self::WIDTH * chunk, count, terms);
+    fn sums<'a>(
+        self,
+        results: &mut [Elem<M>],
+        count: usize,
+        terms: impl Fn(usize, usize) -> Option<[&'a Elem<M>; 2]>,
+    ) where
+        Elem<M>: 'a,
+    {
+        let zero = &Elem::<M>::splat(Vector::ZERO);
+        for (chunk, sums) in results.chunks_mut(Self::WIDTH).enumerate() {
+            let (mut factors, mut used) = ([[[zero; 4]; 2]; MAX_TERMS], 0);
+            for i in 0..sums.len() {
+                for (t, [a, b]) in
+                    (0..count).filter_map(|t| terms(Self::WIDTH * chunk + i, t)).enumerate()
+                {
+                    [factors[t][0][i], factors[t][1][i]] = [a, b];
+                    used = used.max(t + 1);
+                }
+            }
+            self.sum_of_products(&factors[..used], sums);
+        }
+    }
+
+    #[inline(always)]
+    fn products<'a>(self, results: &mut [Elem<M>], factors: impl Fn(usize) -> [&'a Elem<M>; 2])
+    where
+        Elem<M>: 'a,
+    {
+        for (chunk, products) in results.chunks_mut(Self::WIDTH).enumerate() {
+            let [a, b] = factors(Self::WIDTH * chunk);
+            let [mut x, mut y] = [[a; 4], [b; 4]];
+            for i in 1..products.len() {
+                [x[i], y[i]] = factors(Self::WIDTH * chunk + i);
+            }
+            self.multiply(x, y, products);
         }
     }
 

@@ -18,7 +18,7 @@ pub(crate) use adx::Adx;
 pub(crate) use portable::Portable;
 
 use self::wide::STRIP;
-use crate::integer::{self, add, below_p, from_digits, spread, sub, sub_wrapping};
+use crate::integer::{self, add, below_p, from_digits, in_memory, spread, sub, sub_wrapping};
 use crate::modulus::Digits;
 use crate::place::{Filled, OneByOne, Place, build};
 use crate::{Array, Backend, Codec, Field, Form, Layout, Modulus, Term};
@@ -123,7 +123,7 @@ impl<M: Modulus, K: Multiplier, const D: usize> Scalar<M, K, D> {
 
     #[inline(always)]
     fn negate(a: &M::Words) -> M::Words {
-        sub(&from_digits::<M>(Self::CEILING), a.as_ref()).0
+        sub(&from_digits::<M>(in_memory(Self::CEILING)), a.as_ref()).0
     }
 }
 

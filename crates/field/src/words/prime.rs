@@ -6,29 +6,37 @@ use super::wide::{STRIP, Wide};
 use super::{Multiplier, Scalar};
 use crate::integer::{below_p, zero_mask};
 use crate::place::{OneByOne, build};
-use crate::{Array, Modulus, PrimeField, Terms, divsteps};
+use crate::{Array, MAX_TERMS, Modulus, PrimeField, divsteps};
 
 impl<M: Modulus, K: Multiplier> PrimeField for Scalar<M, K, 1> {
-    fn sums(
+    fn sums<'a>(
         self,
         results: &mut [[M::Words; 1]],
         count: usize,
-        terms: Terms<'_, '_, [M::Words; 1]>,
-    ) {
-        const { assert!(!Self::LAZY && M::Words::LEN.is_multiple_of(STRIP)) };
+        terms: impl Fn(usize, usize) -> Option<[&'a [M::Words; 1]; 2]>,
+    ) where
+        [M::Words; 1]: 'a,
+    {
         for (i, result) in results.iter_mut().enumerate() {
-            let mut factors = (0..count).filter_map(|t| terms(i, t)).peekable();
-            let [a, b] = factors.next().expect("every sum has a term");
-            *result = if factors.peek().is_some() {
-                let mut sum = Wide::<M>::zero();
-                sum.set_product(self.0, &a[0], &b[0]);
-                factors.for_each(|[[a], [b]]| sum.add_product(self.0, a, b));
-                [below_p::<M>(&sum.reduce(self.0))]
-            } else if core::ptr::eq(a, b) {
-                build(|place| self.squared(place, a))
-            } else {
-                build(|place| self.product(place, a, b))
-            };
+            let (mut factors, mut used) = ([None; MAX_TERMS], 0);
+            for term in (0..count).filter_map(|t| terms(i, t)) {
+                factors[used] = Some(term);
+                used += 1;
+            }
+            *result = self.sum_of_products(&factors[..used]);
+        }
+    }
+
+    #[inline(always)]
+    fn products<'a>(
+        self,
+        results: &mut [[M::Words; 1]],
+        factors: impl Fn(usize) -> [&'a [M::Words; 1]; 2],
+    ) where
+        M::Words: 'a,
+    {
+        for (i, result) in results.iter_mut().enumerate() {
+            *result = self.product_or_square(factors(i));
         }
     }
 
@@ -39,5 +47,29 @@ impl<M: Modulus, K: Multiplier> PrimeField for Scalar<M, K, 1> {
     /// R is a square, so the Montgomery form has the value's character.
     fn is_square(self, [a]: &[M::Words; 1]) -> Choice {
         divsteps::is_square::<M>(a)
+    }
+}
+
+impl<M: Modulus, K: Multiplier> Scalar<M, K, 1> {
+    #[inline(never)]
+    fn sum_of_products(self, factors: &[Option<[&[M::Words; 1]; 2]>]) -> [M::Words; 1] {
+        const { assert!(!Self::LAZY && M::Words::LEN.is_multiple_of(STRIP)) };
+        if let [Some(only)] = factors {
+            return self.product_or_square(*only);
+        }
+        let mut sum = Wide::<M>::zero();
+        for (t, [[a], [b]]) in factors.iter().flatten().enumerate() {
+            if t == 0 { sum.set_product(self.0, a, b) } else { sum.add_product(self.0, a, b) }
+        }
+        [below_p::<M>(&sum.reduce(self.0))]
+    }
+
+    #[inline(always)]
+    fn product_or_square(self, [a, b]: [&[M::Words; 1]; 2]) -> [M::Words; 1] {
+        build(
+            |place| {
+                if core::ptr::eq(a, b) { self.squared(place, a) } else { self.product(place, a, b) }
+            },
+        )
     }
 }

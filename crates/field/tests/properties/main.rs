@@ -166,7 +166,7 @@ impl Suite {
         let present: [usize; 5] =
             from_fn(|i| if i == 0 { !0 } else { self.model.below(1 << MAX_TERMS) | 1 << i });
         let mut sums: [_; 5] = from_fn(|_| f.constant(0));
-        f.sums(&mut sums, MAX_TERMS, &|i, t| {
+        f.sums(&mut sums, MAX_TERMS, |i, t| {
             (present[i] >> t & 1 == 1).then(|| [&terms[t][0].0, &terms[t][1].0])
         });
         for (sum, present) in sums.iter().zip(present) {
@@ -176,6 +176,10 @@ impl Suite {
             });
             assert_eq!(bool::from(f.is_zero(sum)), value == Value::default());
             self.expect(f, sum, |_| value.clone());
+        }
+        f.products(&mut sums, |i| [&terms[i][0].0, &terms[i % 2][0].0]);
+        for (i, product) in sums.iter().enumerate() {
+            self.expect(f, product, |_| self.model.mul(&terms[i][0].1[0], &terms[i % 2][0].1[0]));
         }
     }
 

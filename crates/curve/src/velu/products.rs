@@ -1,0 +1,89 @@
+//! The running products of Velu's formulas: two for the curve, then two for each point.
+
+use core::array::{from_fn, repeat};
+use core::ops::Range;
+
+use isokex_field::PrimeField;
+use subtle::Choice;
+
+/// Where rounds are wide, two multiples go in at a time, each into a *slot* of its own.
+pub(super) struct Products<F: PrimeField> {
+    f: F,
+    /// The products in a slot.
+    len: usize,
+    /// Slot after slot.
+    values: [F::Elem; 12],
+    // Room for `include`.
+    factors: [F::Elem; 8],
+    next: [F::Elem; 12],
+}
+
+impl<F: PrimeField> Products<F> {
+    const SLOTS: u32 = if F::WIDTH >= 4 { 2 } else { 1 };
+
+    pub(super) fn new(f: F, points: usize) -> Self {
+        let one = f.constant(1);
+        Self {
+            f,
+            len: 2 + 2 * points,
+            values: repeat(one.clone()),
+            factors: repeat(one.clone()),
+            next: repeat(one),
+        }
+    }
+
+    /// The numbers from 1 to `last`, as many at a time as there are slots.
+    pub(super) fn turns(last: u32) -> impl Iterator<Item = Range<u32>> {
+        (1..=last)
+            .step_by(Self::SLOTS as usize)
+            .map(move |first| first..(first + Self::SLOTS).min(last + 1))
+    }
+
+    /// Multiplies each slot that is `wanted`, given its (s, d) in `forms`: the curve's products by
+    /// `value` 0 and 1, and a point's by su + dv and su - dv, where (u, v) is its pair of further values.
+    #[inline(never)]
+    pub(super) fn include<'a>(
+        &mut self,
+        forms: &[[F::Elem; 2]],
+        value: impl Fn(usize, usize) -> &'a F::Elem,
+        wanted: impl Iterator<Item = Choice>,
+    ) where
+        F::Elem: 'a,
+    {
+        let (f, len) = (self.f, self.len);
+        let locate = |i: usize, len: usize| if i < len { (i, 0) } else { (i - len, 1) };
+        let factors = &mut self.factors[..forms.len() * (len - 2)];
+        f.products(factors, |i| {
+            let (i, slot) = locate(i, len - 2);
+            [&forms[slot][i % 2], value(2 + i, slot)]
+        });
+        for pair in factors.as_chunks_mut().0 {
+            *pair = f.sum_diff(&pair[0], &pair[1]);
+        }
+        f.products(&mut self.next[..forms.len() * len], |index| {
+            let (i, slot) = locate(index, len);
+            [
+                if i < 2 { value(i, slot) } else { &factors[slot * (len - 2) + i - 2] },
+                &self.values[index],
+            ]
+        });
+        for ((values, next), wanted) in
+            self.values.chunks_mut(len).zip(self.next.chunks_mut(len)).zip(wanted)
+        {
+            let mask = f.when(wanted);
+            values.iter_mut().zip(next).for_each(|(value, next)| f.swap(mask, value, next));
+        }
+    }
+
+    /// The curve's pair, then each point's.
+    pub(super) fn finish(&mut self) -> [[F::Elem; 2]; 3] {
+        let mut merged = &self.values;
+        if Self::SLOTS == 2 {
+            self.f.products(&mut self.next[..self.len], |i| {
+                [&self.values[i], &self.values[self.len + i]]
+            });
+            merged = &self.next;
+        }
+        from_fn(|pair| from_fn(|i| merged[2 * pair + i].clone()))
+    }
+}
