@@ -9,6 +9,8 @@ use crate::{Curve, Point};
 
 /// The formulas for one kind of step.
 pub trait Degree: Copy {
+    /// Whether walks take many such steps, so that their images are worth the code of a fused loop.
+    const FREQUENT: bool = true;
     /// What the image of a point needs to know about the kernel.
     type Isogeny<E>;
 
@@ -57,28 +59,32 @@ pub trait Degree: Copy {
         isogeny: &Self::Isogeny<F::Elem>,
         mut points: &mut [Point<F::Elem>],
     ) {
-        f.fused(
-            #[inline(always)]
-            |f| {
-                if const { F::WIDTH >= 4 } && points.len() >= 2 {
-                    let twice = self.map(
-                        isogeny,
-                        #[inline(always)]
-                        |e: &F::Elem| [e.clone(), e.clone()],
-                    );
-                    let (pairs, rest) = points.as_chunks_mut();
-                    for pair in pairs {
-                        *pair = self
-                            .image(Lockstep(f), &twice, &Point::join([&pair[0], &pair[1]]))
-                            .split();
+        if const { !Self::FREQUENT } {
+            points.iter_mut().for_each(|point| *point = self.image(f, isogeny, point));
+        } else {
+            f.fused(
+                #[inline(always)]
+                |f| {
+                    if const { F::WIDTH >= 4 } && points.len() >= 2 {
+                        let twice = self.map(
+                            isogeny,
+                            #[inline(always)]
+                            |e: &F::Elem| [e.clone(), e.clone()],
+                        );
+                        let (pairs, rest) = points.as_chunks_mut();
+                        for pair in pairs {
+                            *pair = self
+                                .image(Lockstep(f), &twice, &Point::join([&pair[0], &pair[1]]))
+                                .split();
+                        }
+                        points = rest;
                     }
-                    points = rest;
-                }
-                for point in points {
-                    *point = self.image(f, isogeny, point);
-                }
-            },
-        );
+                    for point in points {
+                        *point = self.image(f, isogeny, point);
+                    }
+                },
+            );
+        }
     }
 }
 
@@ -88,6 +94,7 @@ pub trait Degree: Copy {
 pub struct Two;
 
 impl Degree for Two {
+    const FREQUENT: bool = false;
     type Isogeny<E> = [E; 2];
 
     #[inline(always)]
@@ -241,6 +248,7 @@ impl Degree for Four {
 pub struct FourAboveZero;
 
 impl Degree for FourAboveZero {
+    const FREQUENT: bool = false;
     /// A + 2C and A - 2C of the domain.
     type Isogeny<E> = [E; 2];
 

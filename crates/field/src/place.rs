@@ -68,7 +68,13 @@ pub(crate) trait OneByOne: Field {
 
     fn squared<'a>(self, place: Place<'a, Self::Elem>, a: &Self::Elem) -> Filled<'a>;
 
-    /// Out of line, because the compiler passes the final destination only to a single call.
+    /// A function that only passes its return slot on to a single call is the one shape in which the
+    /// compiler always leaves out the copy. So both this and `fill_round` are out of line.
+    #[inline(never)]
+    fn one_by_one<const N: usize>(self, terms: &[Term<'_, Self::Elem>; N]) -> [Self::Elem; N] {
+        build(|place| self.fill_round(place, terms))
+    }
+
     #[inline(never)]
     fn fill_round<'a, const N: usize>(
         self,

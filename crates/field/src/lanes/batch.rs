@@ -3,10 +3,10 @@
 use core::marker::PhantomData;
 
 use super::convert::{self, Parts};
-use super::montgomery::{Limbs, lift, montgomery, multiplicand, multiply};
+use super::montgomery::{Limbs, Wide, lift, montgomery, multiplicand, multiply};
 use super::{Lanes, Vector};
 use crate::integer::spread;
-use crate::place::{Filled, OneByOne, Place, build};
+use crate::place::{Filled, OneByOne, Place};
 use crate::{Array, Backend, Codec, Field, Layout, MAX_LANES, Modulus, Term};
 
 #[derive(Clone, Copy)]
@@ -18,6 +18,23 @@ type Elem<M> = [Limbs<M>; 2];
 impl<M: Modulus, S: Lanes> Batch<M, S> {
     pub(crate) fn new(lanes: S) -> Self {
         Self(lanes, PhantomData)
+    }
+
+    /// `(addend + x y) / R`, where `x` and `y` give the limbs of sums of up to two coordinates. Each is
+    /// a kernel of its own, because in a longer one the compiler copies operands to the stack.
+    #[inline(always)]
+    fn reduce<'a>(
+        self,
+        place: Place<'a, Limbs<M>>,
+        addend: Option<&Wide<M>>,
+        x: impl Fn(usize) -> Vector,
+        y: impl Fn(usize) -> Vector,
+    ) -> Filled<'a> {
+        let s = self.0;
+        kernel!(s, {
+            let y = multiplicand::<M>(s, 2, y);
+            place.put(montgomery::<M, 1>(s, addend, inlined!(|i| [lift::<M>(s, x(i), i, 2)]), [&y]))
+        })
     }
 
     fn from_lanes(parts_of_lane: impl Fn(usize) -> Parts<M>) -> Elem<M> {
@@ -53,17 +70,18 @@ impl<M: Modulus, S: Lanes> OneByOne for Batch<M, S> {
         [c, d]: &Elem<M>,
     ) -> Filled<'a> {
         let s = self.0;
-        kernel!(s, {
+        let k = &kernel!(s, {
             let y = multiplicand::<M>(s, 1, inlined!(|i| c[i]));
-            let k = multiply::<M>(s, inlined!(|i| lift::<M>(s, s.add(a[i], b[i]), i, 2)), &y);
-            let y = multiplicand::<M>(s, 2, inlined!(|i| s.add(c[i], d[i])));
-            let minus_b = inlined!(|i| [lift::<M>(s, s.sub(Vector::ZERO, b[i]), i, 1)]);
-            let real = montgomery::<M, 1>(s, Some(&k), minus_b, [&y]);
-            let y = multiplicand::<M>(s, 2, inlined!(|i| s.sub(d[i], c[i])));
-            place.put([
-                real,
-                montgomery::<M, 1>(s, Some(&k), inlined!(|i| [lift::<M>(s, a[i], i, 1)]), [&y]),
-            ])
+            multiply::<M>(s, inlined!(|i| lift::<M>(s, s.add(a[i], b[i]), i, 2)), &y)
+        });
+        place.each(|part, place| match part {
+            0 => self.reduce(
+                place,
+                Some(k),
+                inlined!(|i| s.sub(Vector::ZERO, b[i])),
+                inlined!(|i| s.add(c[i], d[i])),
+            ),
+            _ => self.reduce(place, Some(k), inlined!(|i| a[i]), inlined!(|i| s.sub(d[i], c[i]))),
         })
     }
 
@@ -71,24 +89,14 @@ impl<M: Modulus, S: Lanes> OneByOne for Batch<M, S> {
     #[inline(always)]
     fn squared<'a>(self, place: Place<'a, Elem<M>>, [a, b]: &Elem<M>) -> Filled<'a> {
         let s = self.0;
-        kernel!(s, {
-            let y = multiplicand::<M>(s, 2, inlined!(|i| s.add(a[i], b[i])));
-            let real = montgomery::<M, 1>(
-                s,
+        place.each(|part, place| match part {
+            0 => self.reduce(
+                place,
                 None,
-                inlined!(|i| [lift::<M>(s, s.sub(a[i], b[i]), i, 2)]),
-                [&y],
-            );
-            let y = multiplicand::<M>(s, 1, inlined!(|i| b[i]));
-            place.put([
-                real,
-                montgomery::<M, 1>(
-                    s,
-                    None,
-                    inlined!(|i| [lift::<M>(s, s.add(a[i], a[i]), i, 2)]),
-                    [&y],
-                ),
-            ])
+                inlined!(|i| s.sub(a[i], b[i])),
+                inlined!(|i| s.add(a[i], b[i])),
+            ),
+            _ => self.reduce(place, None, inlined!(|i| s.add(a[i], a[i])), inlined!(|i| b[i])),
         })
     }
 }
@@ -113,9 +121,14 @@ impl<M: Modulus, S: Lanes> Field for Batch<M, S> {
         kernel!(s, [s.sub_all(&a[0], &b[0]), s.sub_all(&a[1], &b[1])])
     }
 
+    fn sum_diff(self, [a, b]: &Elem<M>, [c, d]: &Elem<M>) -> [Elem<M>; 2] {
+        let s = self.0;
+        kernel!(s, [[s.add_all(a, c), s.add_all(b, d)], [s.sub_all(a, c), s.sub_all(b, d)]])
+    }
+
     #[inline(always)]
     fn round<const N: usize>(self, terms: [Term<'_, Elem<M>>; N]) -> [Elem<M>; N] {
-        build(|place| self.fill_round(place, &terms))
+        self.one_by_one(&terms)
     }
 
     fn invert(self, a: &Elem<M>) -> Elem<M> {

@@ -47,6 +47,7 @@ pub(crate) use packed::{Packed, PackedKernel};
 pub(crate) use rows::max_weight as max_weight_in_rows;
 pub(crate) use spread::Spread;
 
+use crate::integer::opaque;
 use crate::{Array, Backend, Modulus};
 
 pub(crate) const LIMB_BITS: u32 = 52;
@@ -63,6 +64,20 @@ pub(crate) const fn max_weight<M: Modulus>() -> u64 {
     let half_products = 6 * M::LIMBS.len as u64 + 2;
     assert!(2 * weight * half_products < 1 << (63 - LIMB_BITS));
     weight
+}
+
+/// Runs `body` for 0 up to `len`, at least once, in a loop that is not unrolled. Once it is, the compiler
+/// orders the products by column, into chains too long for the CPU to overlap.
+#[inline(always)]
+fn rolled(len: usize, mut body: impl FnMut(usize)) {
+    let mut i = 0;
+    loop {
+        body(i);
+        i = opaque(i as u64 + 1) as usize;
+        if i >= len {
+            break;
+        }
+    }
 }
 
 /// Eight 64-bit lanes.

@@ -3,8 +3,7 @@
 //! The running sum is a window of one vector per limb. Each pass adds one limb of the multiplier
 //! times the multiplicand, and the window moves down by one limb.
 
-use super::{Lanes, Vector, max_weight};
-use crate::integer::opaque;
+use super::{Lanes, Vector, max_weight, rolled};
 use crate::{Array, Modulus};
 
 /// Eight values: vector `i` holds limb `i` of each.
@@ -45,10 +44,13 @@ pub(super) fn multiply<M: Modulus>(
 ) -> Wide<M> {
     let [mut low, mut window] = [Limbs::<M>::splat(Vector::ZERO); 2];
     let mut digit = Vector::ZERO;
-    for i in rolled(M::LIMBS.len) {
-        digit = s.add(x(i), s.carry(digit));
-        low[i] = pass(s, &mut window, [digit], [y]);
-    }
+    rolled(
+        M::LIMBS.len,
+        inlined!(|i| {
+            digit = s.add(x(i), s.carry(digit));
+            low[i] = pass(s, &mut window, [digit], [y]);
+        }),
+    );
     [low, window]
 }
 
@@ -61,20 +63,20 @@ pub(super) fn montgomery<M: Modulus, const T: usize>(
     x: impl Fn(usize) -> [Vector; T],
     y: [&Limbs<M>; T],
 ) -> Limbs<M> {
-    let mut window = match addend {
-        Some([low, _]) => *low,
-        None => Limbs::<M>::splat(Vector::ZERO),
-    };
+    let mut window = addend.map_or(Limbs::<M>::splat(Vector::ZERO), |[low, _]| *low);
     // Preparing the multipliers here, one limb a pass, hides that work behind the products.
     let mut digits = [Vector::ZERO; T];
-    for i in rolled(M::LIMBS.len) {
-        let limbs = x(i);
-        for t in 0..T {
-            digits[t] = s.add(limbs[t], s.carry(digits[t]));
-        }
-        let lowest = pass(s, &mut window, digits, y);
-        clear::<M>(s, &mut window, lowest);
-    }
+    rolled(
+        M::LIMBS.len,
+        inlined!(|i| {
+            let limbs = x(i);
+            for t in 0..T {
+                digits[t] = s.add(limbs[t], s.carry(digits[t]));
+            }
+            let lowest = pass(s, &mut window, digits, y);
+            clear::<M>(s, &mut window, lowest);
+        }),
+    );
     match addend {
         Some([_, high]) => s.add_all(&window, high),
         None => window,
@@ -117,11 +119,4 @@ fn clear<M: Modulus>(s: impl Lanes, window: &mut Limbs<M>, lowest: Vector) {
         window[j - 1] = s.mul_low(window[j - 1], lowest, limb);
         window[j] = s.mul_high(window[j], lowest, limb);
     }
-}
-
-/// `0..len`, in a form that is not unrolled. Once it is, the compiler orders the products by column,
-/// into chains too long for the CPU to overlap.
-#[inline(always)]
-pub(super) fn rolled(len: usize) -> core::ops::Range<usize> {
-    0..(opaque(len as u64) as usize).clamp(1, len)
 }

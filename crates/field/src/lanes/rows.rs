@@ -11,8 +11,7 @@
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
-use super::montgomery::rolled;
-use super::{LIMB_MASK, Lanes, Vector};
+use super::{LIMB_MASK, Lanes, Vector, rolled};
 use crate::modulus::Digits;
 use crate::{MAX_TERMS, Modulus};
 
@@ -96,8 +95,10 @@ impl<M: Modulus, S: Lanes> Group<M, S> {
     ) -> Rows {
         let s = self.0;
         let (mut window, mut dropped) = ([Vector::ZERO; ROWS], Vector::ZERO);
-        for lane in rolled(Self::LANES) {
-            macro_rules! passes {
+        rolled(
+            Self::LANES,
+            inlined!(|lane| {
+                macro_rules! passes {
                 ($($row:literal)*) => {$(
                     // Starting from zero keeps these products off the window's chain.
                     let mut sum = [Vector::ZERO; ROWS + 1];
@@ -115,8 +116,9 @@ impl<M: Modulus, S: Lanes> Group<M, S> {
                     window = [s.add(sum[1], s.carry(sum[0])), sum[2], sum[3], sum[4], s.add(sum[5], moved)];
                 )*};
             }
-            passes!(0 1 2 3 4);
-        }
+                passes!(0 1 2 3 4);
+            }),
+        );
         window
     }
 

@@ -122,6 +122,25 @@ impl<M: Modulus, K: Multiplier, const D: usize> Scalar<M, K, D> {
     }
 
     #[inline(always)]
+    fn sum(a: &[M::Words; D], b: &[M::Words; D]) -> [M::Words; D] {
+        let mut sum = *a;
+        for i in 0..D {
+            let lazy = add(&a[i], b[i].as_ref()).0;
+            sum[i] = if Self::LAZY { lazy } else { below_p::<M>(&lazy) };
+        }
+        sum
+    }
+
+    #[inline(always)]
+    fn difference(a: &[M::Words; D], b: &[M::Words; D]) -> [M::Words; D] {
+        let mut difference = *a;
+        for i in 0..D {
+            difference[i] = sub_wrapping(&a[i], b[i].as_ref(), Self::WRAP);
+        }
+        difference
+    }
+
+    #[inline(always)]
     fn negate(a: &M::Words) -> M::Words {
         sub(&from_digits::<M>(in_memory(Self::CEILING)), a.as_ref()).0
     }
@@ -169,26 +188,22 @@ impl<M: Modulus, K: Multiplier, const D: usize> Field for Scalar<M, K, D> {
 
     #[inline(never)]
     fn add(self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
-        let mut sum = *a;
-        for i in 0..D {
-            let lazy = add(&a[i], b[i].as_ref()).0;
-            sum[i] = if Self::LAZY { lazy } else { below_p::<M>(&lazy) };
-        }
-        sum
+        Self::sum(a, b)
     }
 
     #[inline(never)]
     fn sub(self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
-        let mut difference = *a;
-        for i in 0..D {
-            difference[i] = sub_wrapping(&a[i], b[i].as_ref(), Self::WRAP);
-        }
-        difference
+        Self::difference(a, b)
+    }
+
+    #[inline(never)]
+    fn sum_diff(self, a: &Self::Elem, b: &Self::Elem) -> [Self::Elem; 2] {
+        [Self::sum(a, b), Self::difference(a, b)]
     }
 
     #[inline(always)]
     fn round<const N: usize>(self, terms: [Term<'_, Self::Elem>; N]) -> [Self::Elem; N] {
-        build(|place| self.fill_round(place, &terms))
+        self.one_by_one(&terms)
     }
 
     fn invert(self, a: &Self::Elem) -> Self::Elem {

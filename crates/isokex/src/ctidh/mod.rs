@@ -136,7 +136,7 @@ fn validate_vartime<M: Modulus>(bytes: &[u8], random: Shake256Reader) -> Result<
 }
 
 /// A curve is supersingular if p + 1 kills a random point on it or on its twist. An ordinary one passes
-/// with probability below 9/sqrt(p).
+/// with probability below 8/sqrt(p).
 struct Validating<'a> {
     bytes: &'a [u8],
     /// p + 1.
