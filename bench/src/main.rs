@@ -1,10 +1,12 @@
 //! Runs isokex and its peers in turn, and prints how their speeds compare.
 
+mod chs;
 mod contest;
 mod highctidh;
 mod hrss;
 mod ring;
 mod sike;
+mod x25519;
 
 use std::fs;
 use std::time::Duration;
@@ -32,7 +34,11 @@ struct Args {
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    let mut rows: Vec<Row> = sike::rows().chain(highctidh::rows()).chain([hrss::row(), ring::row()]).collect();
+    let mut rows: Vec<Row> = sike::rows()
+        .chain(highctidh::rows())
+        .chain([hrss::row(), ring::row()])
+        .chain(chs::rows())
+        .collect();
     let names = rows.iter().map(|row| row.name.as_str()).collect::<Vec<_>>().join(", ");
     rows.retain(|row| args.rows.is_empty() || args.rows.iter().any(|part| row.name.contains(part)));
     ensure!(!rows.is_empty(), "no row has such a name; the rows are {names}");

@@ -59,7 +59,7 @@ impl Chain {
         if const { F::WIDTH >= 4 }
             && let [p, q] = points
         {
-            let curves = &curve.map(|e| [e.clone(), e.clone()]);
+            let curves = &curve.map(|&e| [e; 2]);
             let [new_p, new_q] =
                 follow(Lockstep(f), masks, lens, curves, &Point::join([p, q])).split();
             keep(p, new_p);

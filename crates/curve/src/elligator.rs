@@ -6,7 +6,7 @@ use isokex_field::Term::{Mul, Square};
 
 use crate::{Curve, Point};
 
-impl<E: Clone> Curve<E> {
+impl<E: Copy> Curve<E> {
     /// A point on the curve, then one on its twist. If `u` is 0, 1 or -1 they may have tiny order.
     ///
     /// The candidates are x = A/(u^2 - 1) and -x - A, or u and -u if A is 0. Their right-hand sides
@@ -15,11 +15,11 @@ impl<E: Clone> Curve<E> {
         let (zero, one, c) = (&f.constant(0), &f.constant(1), &self.four_c);
         let [a, uu] = &f.round([Mul(&f.add(&self.plus, &self.minus), &f.constant(2)), Square(u)]);
         let [z, a_uu] = f.round([Mul(c, &f.sub(uu, one)), Mul(a, uu)]);
-        let mut first = Point { x: a.clone(), z: z.clone() };
+        let mut first = Point { x: *a, z };
         let mut second = Point { x: f.sub(zero, &a_uu), z };
         let a_is_zero = f.when(f.is_zero(a));
-        first.assign(f, a_is_zero, &Point { x: u.clone(), z: one.clone() });
-        second.assign(f, a_is_zero, &Point { x: f.sub(zero, u), z: one.clone() });
+        first.assign(f, a_is_zero, &Point { x: *u, z: *one });
+        second.assign(f, a_is_zero, &Point { x: f.sub(zero, u), z: *one });
 
         // Up to a square, the right-hand side is CXZ (C (X^2 + Z^2) + AXZ).
         let [xx, zz, xz] = &f.round([Square(&first.x), Square(&first.z), Mul(&first.x, &first.z)]);

@@ -9,8 +9,10 @@
 extern crate alloc;
 
 pub mod degree;
+pub mod edwards;
 pub mod odd;
 pub mod strategy;
+pub mod two_dimensional;
 
 mod chain;
 mod curve;

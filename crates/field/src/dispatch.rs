@@ -2,9 +2,10 @@
 
 use core::ops::Range;
 
-use crate::lanes::{Batch, Emulated, Lanes, Packed, Spread};
+use crate::lanes::{Batch, Emulated, Montgomery, Packed, Spread};
+use crate::mersenne::{Mersenne, MersenneSingle, MersenneWords};
 use crate::words::{Portable, Scalar};
-use crate::{Backend, Codec, Layout, Modulus, PrimeField};
+use crate::{Backend, Codec, MersenneField, Modulus, PrimeField};
 
 /// The most operations that one element carries.
 pub const MAX_LANES: usize = 8;
@@ -12,15 +13,22 @@ pub const MAX_LANES: usize = 8;
 /// Fewer operations than this are faster one by one than as a batch with idle lanes.
 const SMALLEST_BATCH: usize = 5;
 
-/// The bytes of stack that are wiped after a single operation, and after a batch.
-const SINGLE_STACK: usize = 80 << 10;
-const BATCH_STACK: usize = 320 << 10;
+/// The bytes of stack that are wiped after a single operation and after a batch: with a long prime,
+/// and with 2^127 - 1.
+const LONG_STACK: [usize; 2] = [64 << 10, 320 << 10];
+const SHORT_STACK: [usize; 2] = [16 << 10, 48 << 10];
 
 /// A list of independent operations that can run in any field.
 pub trait Job {
     /// Runs the operations numbered `items`, one in each lane. There is at least one, and there are
     /// no more than `F::LAYOUT` has lanes.
     fn run<F: Codec>(&mut self, f: F, items: Range<usize>);
+}
+
+/// A [`Job`] for the field of 2^127 - 1.
+pub trait MersenneJob {
+    /// As [`Job::run`].
+    fn run<F: MersenneField>(&mut self, f: F, items: Range<usize>);
 }
 
 /// One operation that can run in any prime field.
@@ -32,34 +40,83 @@ pub trait PrimeJob {
     fn run<F: PrimeField>(self, f: F) -> Self::Output;
 }
 
+/// Evaluates one of two expressions, with the current back end's multiplier or its lanes.
+macro_rules! on_current_backend {
+    (|$words:ident| $on_words:expr, |$lanes:ident| $on_lanes:expr) => {
+        match Backend::current() {
+            #[cfg(target_arch = "x86_64")]
+            Backend::Adx => {
+                let $words =
+                    crate::words::Adx::detect().expect("the current back end is supported");
+                $on_words
+            }
+            #[cfg(target_arch = "x86_64")]
+            Backend::Ifma => {
+                let $lanes =
+                    crate::lanes::Ifma::detect().expect("the current back end is supported");
+                $on_lanes
+            }
+            Backend::Emulated => {
+                let $lanes = Emulated;
+                $on_lanes
+            }
+            _ => {
+                let $words = Portable;
+                $on_words
+            }
+        }
+    };
+}
+
+/// Runs `count` operations of `job`: in batches where the back end has lanes, and the rest one by one.
+macro_rules! run_all {
+    ($job:ident, $count:ident, $stack:ident, $words:expr, $single:expr, $radix:ty) => {
+        on_current_backend!(
+            |multiplier| in_turns::<{ $stack[0] }, _>($words(multiplier), 0..$count, |f, items| {
+                $job.run(f, items)
+            }),
+            |lanes| {
+                let rest = $count % MAX_LANES;
+                let batched = if rest < SMALLEST_BATCH { $count - rest } else { $count };
+                in_turns::<{ $stack[1] }, _>(
+                    Batch::<$radix, _>::new(lanes),
+                    0..batched,
+                    |f, items| $job.run(f, items),
+                );
+                in_turns::<{ $stack[0] }, _>($single(lanes), batched..$count, |f, items| {
+                    $job.run(f, items)
+                });
+            }
+        )
+    };
+}
+
 /// Runs `job` in the field of `M`.
 pub fn run_fp<M: Modulus, J: PrimeJob>(job: J) -> J::Output {
-    fn run<F: PrimeField, J: PrimeJob>(f: F, job: J) -> J::Output {
-        in_wiped_frame::<F, _>(|| job.run(f))
-    }
-    match Backend::current() {
-        #[cfg(target_arch = "x86_64")]
-        Backend::Adx => run(Scalar::<M, _, 1>::new(detected(crate::words::Adx::detect())), job),
-        #[cfg(target_arch = "x86_64")]
-        Backend::Ifma => run(Spread::<M, _>::new(detected(crate::lanes::Ifma::detect())), job),
-        Backend::Emulated => run(Spread::<M, _>::new(Emulated), job),
-        _ => run(Scalar::<M, _, 1>::new(Portable), job),
-    }
+    // Isogenies of large degree over the largest prime need the most.
+    const STACK: usize = 96 << 10;
+    on_current_backend!(
+        |multiplier| in_wiped_frame::<STACK, _, _>(Scalar::<M, _, 1>::new(multiplier), |f| job
+            .run(f)),
+        |lanes| in_wiped_frame::<STACK, _, _>(Spread::<M, _>::new(lanes), |f| job.run(f))
+    )
 }
 
 /// Runs the first `count` operations of `job` in the quadratic extension of the field of `M`.
 pub fn run_fp2<M: Modulus>(job: &mut impl Job, count: usize) {
-    let items = 0..count;
-    match Backend::current() {
-        #[cfg(target_arch = "x86_64")]
-        Backend::Adx => {
-            run(Scalar::<M, _, 2>::new(detected(crate::words::Adx::detect())), job, items)
-        }
-        #[cfg(target_arch = "x86_64")]
-        Backend::Ifma => run_in_lanes::<M>(detected(crate::lanes::Ifma::detect()), job, count),
-        Backend::Emulated => run_in_lanes::<M>(Emulated, job, count),
-        _ => run(Scalar::<M, _, 2>::new(Portable), job, items),
-    }
+    run_all!(
+        job,
+        count,
+        LONG_STACK,
+        Scalar::<M, _, 2>::new,
+        Packed::<Montgomery<M>, _>::new,
+        Montgomery<M>
+    );
+}
+
+/// Likewise for 2^127 - 1.
+pub fn run_mersenne(job: &mut impl MersenneJob, count: usize) {
+    run_all!(job, count, SHORT_STACK, MersenneWords, MersenneSingle, Mersenne);
 }
 
 /// Fp2 on the portable back end, for public values that are computed ahead of time.
@@ -67,37 +124,32 @@ pub fn portable_fp2<M: Modulus>() -> impl Codec {
     Scalar::<M, _, 2>::new(Portable)
 }
 
-#[cfg(target_arch = "x86_64")]
-fn detected<T>(proof: Option<T>) -> T {
-    proof.expect("only a supported back end is ever current")
+/// Likewise for 2^127 - 1.
+pub fn portable_mersenne() -> impl MersenneField {
+    MersenneWords(Portable)
 }
 
-fn run_in_lanes<M: Modulus>(lanes: impl Lanes, job: &mut impl Job, count: usize) {
-    let rest = count % MAX_LANES;
-    let batched = if rest < SMALLEST_BATCH { count - rest } else { count };
-    run(Batch::<M, _>::new(lanes), job, 0..batched);
-    run(Packed::<M, _>::new(lanes), job, batched..count);
-}
-
-fn run<F: Codec>(f: F, job: &mut impl Job, items: Range<usize>) {
+/// Gives `work` as many of `items` at a time as `f` has lanes.
+fn in_turns<const STACK: usize, F: Codec>(
+    f: F,
+    items: Range<usize>,
+    mut work: impl FnMut(F, Range<usize>),
+) {
     let lanes = F::LAYOUT.lanes();
     for start in items.clone().step_by(lanes) {
-        in_wiped_frame::<F, _>(|| job.run(f, start..items.end.min(start + lanes)));
+        in_wiped_frame::<STACK, _, _>(f, |f| work(f, start..items.end.min(start + lanes)));
     }
 }
 
-/// Runs `work` in the field `F`, then wipes the stack, where secret intermediate values lie all over.
-fn in_wiped_frame<F: Codec, R>(work: impl FnOnce() -> R) -> R {
+/// Runs `work`, then wipes the stack, where secret intermediate values lie all over.
+fn in_wiped_frame<const STACK: usize, F: Codec, R>(f: F, work: impl FnOnce(F) -> R) -> R {
     /// Out of line, so that a single operation does not reserve the stack that a batch needs.
     #[inline(never)]
     fn in_own_frame<R>(work: impl FnOnce() -> R) -> R {
         work()
     }
     F::BACKEND.inspect(|backend| backend.record_run());
-    let result = in_own_frame(work);
-    match F::LAYOUT {
-        Layout::Words | Layout::Packed => zeroize::zeroize_stack::<SINGLE_STACK>(),
-        Layout::Batch => zeroize::zeroize_stack::<BATCH_STACK>(),
-    }
+    let result = in_own_frame(|| work(f));
+    zeroize::zeroize_stack::<STACK>();
     result
 }

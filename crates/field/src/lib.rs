@@ -7,6 +7,9 @@
 #![allow(unsafe_code, reason = "assembly and vector instructions live here and nowhere else")]
 #![allow(clippy::needless_range_loop, reason = "kernels index several arrays by one limb number")]
 
+#[macro_use]
+mod macros;
+
 pub mod audit;
 pub mod taint;
 
@@ -17,6 +20,7 @@ mod field;
 mod integer;
 mod lanes;
 mod lockstep;
+mod mersenne;
 mod modulus;
 mod place;
 mod prime_field;
@@ -24,10 +28,14 @@ mod runtime;
 mod words;
 
 pub use backend::{Backend, BackendError};
-pub use dispatch::{Job, MAX_LANES, PrimeJob, portable_fp2, run_fp, run_fp2};
+pub use dispatch::{
+    Job, MAX_LANES, MersenneJob, PrimeJob, portable_fp2, portable_mersenne, run_fp, run_fp2,
+    run_mersenne,
+};
 pub use field::{Codec, Field, Layout, Term};
 pub use integer::is_reduced_vartime;
 pub use lockstep::Lockstep;
+pub use mersenne::{MersenneField, store_mersenne};
 pub use modulus::{Array, Form, Modulus, Natural};
-pub use runtime::{MAX_RUNTIME_BITS, run_fp2_modulo};
 pub use prime_field::{MAX_TERMS, PrimeField};
+pub use runtime::{MAX_RUNTIME_BITS, run_fp2_modulo};

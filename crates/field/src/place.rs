@@ -81,9 +81,14 @@ pub(crate) trait OneByOne: Field {
         place: Place<'a, [Self::Elem; N]>,
         terms: &[Term<'_, Self::Elem>; N],
     ) -> Filled<'a> {
-        place.each(|n, place| match terms[n] {
+        place.each(|n, place| self.term(place, terms[n]))
+    }
+
+    #[inline(always)]
+    fn term<'a>(self, place: Place<'a, Self::Elem>, term: Term<'_, Self::Elem>) -> Filled<'a> {
+        match term {
             Term::Mul(a, b) => self.product(place, a, b),
             Term::Square(a) => self.squared(place, a),
-        })
+        }
     }
 }

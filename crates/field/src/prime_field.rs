@@ -11,7 +11,7 @@ pub const MAX_TERMS: usize = 8;
 ///
 /// Some operands must be *reduced*: a constant, a decoded value, a product or one of the sums below,
 /// but no result of `add` or `sub`.
-pub trait PrimeField: Codec {
+pub trait PrimeField: Codec<Elem: Copy> {
     /// Sets each of `results` to a sum of up to `count` products, under one reduction.
     /// `term(i, t)` gives the factors of term `t` of sum `i`, if it has that term. The second factor
     /// must be reduced.

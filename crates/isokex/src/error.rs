@@ -59,6 +59,9 @@ pub enum Error {
     /// An element of n-party SIDH is not one curve with a true basis for each party still to come.
     #[error("bad torsion: the points are not bases of the right orders on one curve")]
     BadTorsion,
+    /// A CHS result is the point at infinity.
+    #[error("all-zero result: the public key is a point of low order, or the secret is degenerate")]
+    ZeroResult,
     /// A point of low order, with which every secret gives the same result.
     #[error("low-order point: with this public key, every secret gives the same result")]
     LowOrder,

@@ -29,6 +29,7 @@ pub mod kem;
 #[doc(hidden)]
 pub mod primitive;
 
+mod chs;
 mod ctidh;
 mod error;
 mod hrss;
@@ -38,6 +39,7 @@ mod key_file;
 mod keys;
 mod list;
 mod random;
+mod reveal;
 mod scheme;
 mod x25519;
 

@@ -1,6 +1,7 @@
 //! The one list of this crate's schemes.
 
 use crate::Status::{Classical, Unbroken};
+use crate::chs::Chs;
 use crate::ctidh::{CTIDH_511, CTIDH_512, CTIDH_1024, CTIDH_2048};
 use crate::hrss::Hrss;
 use crate::hybrid::Hybrid;
@@ -61,5 +62,7 @@ schemes! {
         => Ctidh2048: U256;
     X25519 = "x25519", Classical, Action(&X25519), "the Diffie-Hellman function of RFC 7748"
         => X25519: U32;
+    CHS = "chs", Classical, Action(&Chs), "Diffie-Hellman on a Q-curve; faster than X25519"
+        => Chs: U32;
     HRSS = "hrss", Unbroken, Kem(&Hrss), "the lattice KEM of the TLS group CECPQ2";
 }

@@ -1,46 +1,21 @@
 //! CTIDH against the outputs of highctidh and CIRCL. Each file in `vectors/` names its source.
 
-use std::sync::{Mutex, PoisonError};
+mod common;
 
 use isokex::hazmat::{RawSecret, Replay};
 use isokex::{Backend, Error, PublicKey, Scheme};
-use serde_json::Value;
 use shake::{ExtendableOutput, Shake256, Update};
+
+use self::common::{bytes, cases, on_every_backend};
 
 const SCHEMES: [Scheme; 4] =
     [Scheme::CTIDH511, Scheme::CTIDH512, Scheme::CTIDH1024, Scheme::CTIDH2048];
-
-/// The choice of back end is process-wide, so tests take turns.
-fn on_every_backend(check: impl Fn(Backend)) {
-    static TURN: Mutex<()> = Mutex::new(());
-    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    for &backend in Backend::ALL {
-        if backend.select().is_err() {
-            eprintln!("skipped: this CPU cannot run the {backend} back end");
-            continue;
-        }
-        check(backend);
-        assert_eq!(Backend::last_run(), Some(backend));
-    }
-}
 
 /// How many cases to run. All of them take minutes on the slow back ends; `ISOKEX_ALL_VECTORS` asks for that.
 fn quota(backend: Backend, scheme: Scheme) -> usize {
     let slow =
         backend == Backend::Emulated || backend == Backend::Portable && scheme == Scheme::CTIDH2048;
     if slow && std::env::var_os("ISOKEX_ALL_VECTORS").is_none() { 1 } else { usize::MAX }
-}
-
-fn cases(file: &str, list: &str) -> Vec<Value> {
-    let path = format!("{}/tests/vectors/{file}.json", env!("CARGO_MANIFEST_DIR"));
-    let file: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
-    let cases = file[list].as_array().unwrap().clone();
-    assert!(!cases.is_empty());
-    cases
-}
-
-fn bytes(case: &Value, field: &str) -> Vec<u8> {
-    hex::decode(case[field].as_str().unwrap()).unwrap()
 }
 
 #[test]

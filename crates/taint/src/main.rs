@@ -63,7 +63,7 @@ fn single_operations(scheme: Scheme) -> Result<Vec<Vec<u8>>, Error> {
     if scheme.kind() == Kind::Commuting {
         keys.push(key.agree(key.public_key(), b"taint")?);
     }
-    if scheme.kind() != Kind::Commuting || scheme == Scheme::X25519 {
+    if scheme.kind() != Kind::Commuting || scheme.status() == isokex::Status::Classical {
         let (mut ciphertext, sent) = key.public_key().encap(&mut Concealed)?;
         keys.extend([sent, key.decap(&ciphertext)?]);
         if scheme.kind() == Kind::Kem {

@@ -40,6 +40,8 @@ hybrids! {
     X25519_CTIDH1024 = "x25519-ctidh1024", 0xfec1, Scheme::CTIDH1024;
     /// X25519 with CTIDH-2048, on a private-use code point.
     X25519_CTIDH2048 = "x25519-ctidh2048", 0xfec2, Scheme::CTIDH2048;
+    /// CHS alone, which is classical, on a private-use code point.
+    CHS = "chs", 0xfec3, Scheme::CHS;
 }
 
 /// The standard groups, which are the ones to use unless you are experimenting.
@@ -87,7 +89,7 @@ impl Group {
         }
     }
 
-    /// The scheme that runs beside X25519. The standard groups have none.
+    /// The scheme that runs beside X25519, or alone if it is classical. The standard groups have none.
     pub fn scheme(&self) -> Option<Scheme> {
         match self.exchange {
             Exchange::Standard(..) => None,
@@ -103,7 +105,7 @@ impl Group {
     /// Whether an exchange takes milliseconds or more, as those with isogenies do. An asynchronous
     /// program should then keep it off its runtime's own threads.
     pub fn is_slow(&self) -> bool {
-        self.scheme().is_some_and(|scheme| scheme != Scheme::HRSS)
+        self.scheme().is_some_and(|scheme| ![Scheme::HRSS, Scheme::CHS].contains(&scheme))
     }
 
     /// The entry for a provider's [`kx_groups`](rustls::crypto::CryptoProvider::kx_groups).

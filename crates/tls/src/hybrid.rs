@@ -1,4 +1,4 @@
-//! X25519 joined with a post-quantum half.
+//! X25519 joined with a post-quantum half, or a classical scheme alone.
 //!
 //! In both shares and in the secret, the 32 bytes of X25519 come first and the other half follows,
 //! with no length and no hash: TLS's key schedule binds the secret to the shares.
@@ -6,7 +6,7 @@
 use aws_lc_rs::agreement::{self, PrivateKey, UnparsedPublicKey};
 use getrandom::SysRng;
 use isokex::hazmat::{self, RawSecret};
-use isokex::{Kind, PublicKey, Scheme, Side};
+use isokex::{Kind, PublicKey, Scheme, Side, Status};
 use rand_core::TryCryptoRng;
 use rustls::crypto::{ActiveKeyExchange, CompletedKeyExchange, SharedSecret, SupportedKxGroup};
 use rustls::{Error, NamedGroup, PeerMisbehaved, ProtocolVersion};
@@ -21,8 +21,24 @@ pub(crate) struct Hybrid {
 }
 
 impl Hybrid {
+    /// The bytes of X25519 in a share. A classical scheme gains nothing from it, and runs alone.
+    fn x25519_len(self) -> usize {
+        if self.scheme.status() == Status::Classical { 0 } else { X25519_LEN }
+    }
+
+    /// This party's X25519 key, and the start of its share.
+    fn x25519_half(
+        self,
+        rng: &mut impl TryCryptoRng,
+    ) -> Result<(Option<PrivateKey>, Vec<u8>), Error> {
+        if self.x25519_len() == 0 {
+            return Ok((None, Vec::new()));
+        }
+        x25519_key_pair(rng).map(|(key, public)| (Some(key), public))
+    }
+
     fn offer(self, rng: &mut impl TryCryptoRng) -> Result<Offer, Error> {
-        let (x25519, mut share) = x25519_key_pair(rng)?;
+        let (x25519, mut share) = self.x25519_half(rng)?;
         let secret = RawSecret::random(self.scheme.with_side(CLIENT), rng).map_err(tls_error)?;
         share.extend(secret.public_bytes().map_err(tls_error)?);
         Ok(Offer { group: self, x25519, secret, share })
@@ -33,12 +49,13 @@ impl Hybrid {
         client_share: &[u8],
         rng: &mut impl TryCryptoRng,
     ) -> Result<CompletedKeyExchange, Error> {
-        let (peer, offer) = client_share.split_at_checked(X25519_LEN).ok_or(INVALID_SHARE)?;
-        let (x25519, mut share) = x25519_key_pair(rng)?;
-        let classical = x25519_agree(&x25519, peer)?;
+        let (peer, offer) =
+            client_share.split_at_checked(self.x25519_len()).ok_or(INVALID_SHARE)?;
+        let (x25519, mut share) = self.x25519_half(rng)?;
+        let classical = x25519.map(|key| x25519_agree(&key, peer)).transpose()?;
         let (answer, secret) = self.answer_half(offer, rng).map_err(tls_error)?;
         share.extend(answer);
-        let secret = join(&classical, &secret);
+        let secret = join(classical, &secret);
         Ok(CompletedKeyExchange { group: self.name(), pub_key: share, secret })
     }
 
@@ -77,7 +94,7 @@ impl SupportedKxGroup for Hybrid {
 /// A client that waits for the server's share.
 struct Offer {
     group: Hybrid,
-    x25519: PrivateKey,
+    x25519: Option<PrivateKey>,
     secret: RawSecret,
     share: Vec<u8>,
 }
@@ -88,14 +105,15 @@ impl Offer {
         server_share: &[u8],
         rng: &mut impl TryCryptoRng,
     ) -> Result<SharedSecret, Error> {
-        let (peer, answer) = server_share.split_at_checked(X25519_LEN).ok_or(INVALID_SHARE)?;
-        let classical = x25519_agree(&self.x25519, peer)?;
+        let (peer, answer) =
+            server_share.split_at_checked(self.group.x25519_len()).ok_or(INVALID_SHARE)?;
+        let classical = self.x25519.as_ref().map(|key| x25519_agree(key, peer)).transpose()?;
         let scheme = self.group.scheme.with_side(SERVER);
         let secret = match scheme.kind() {
             Kind::Kem => self.secret.decap(answer, rng),
             _ => PublicKey::from_bytes(scheme, answer).and_then(|peer| self.secret.shared(&peer)),
         };
-        Ok(join(&classical, &secret.map_err(tls_error)?))
+        Ok(join(classical, &secret.map_err(tls_error)?))
     }
 }
 
@@ -106,11 +124,11 @@ impl ActiveKeyExchange for Offer {
 
     // The same key serves as the plain X25519 share; the server uses at most one of the two.
     fn hybrid_component(&self) -> Option<(NamedGroup, &[u8])> {
-        Some((NamedGroup::X25519, &self.share[..X25519_LEN]))
+        self.x25519.as_ref().map(|_| (NamedGroup::X25519, &self.share[..X25519_LEN]))
     }
 
     fn complete_hybrid_component(self: Box<Self>, peer: &[u8]) -> Result<SharedSecret, Error> {
-        x25519_agree(&self.x25519, peer)
+        x25519_agree(self.x25519.as_ref().ok_or(INVALID_SHARE)?, peer)
     }
 
     fn pub_key(&self) -> &[u8] {
@@ -148,8 +166,8 @@ fn x25519_agree(key: &PrivateKey, peer: &[u8]) -> Result<SharedSecret, Error> {
     agreement::agree(key, peer, INVALID_SHARE, |secret| Ok(secret.into()))
 }
 
-fn join(classical: &SharedSecret, post_quantum: &[u8]) -> SharedSecret {
-    [classical.secret_bytes(), post_quantum].concat().into()
+fn join(classical: Option<SharedSecret>, post_quantum: &[u8]) -> SharedSecret {
+    [classical.as_ref().map_or(&[][..], SharedSecret::secret_bytes), post_quantum].concat().into()
 }
 
 fn tls_error(error: isokex::Error) -> Error {

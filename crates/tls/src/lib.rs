@@ -33,7 +33,7 @@ mod hybrid;
 
 pub use config::{AvoidRetry, client_config, provider, server_builder};
 pub use group::{
-    CECPQ2, DEFAULT_GROUPS, GROUPS, Group, X25519, X25519_CTIDH512, X25519_CTIDH1024,
+    CECPQ2, CHS, DEFAULT_GROUPS, GROUPS, Group, X25519, X25519_CTIDH512, X25519_CTIDH1024,
     X25519_CTIDH2048, X25519_MLKEM768,
 };
 pub use isokex::Status;

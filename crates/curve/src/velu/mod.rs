@@ -14,10 +14,8 @@
 mod polynomials;
 mod products;
 
-use core::array::repeat;
-
 use isokex_field::{Field, Lockstep, PrimeField};
-use subtle::{ConditionallySelectable, ConstantTimeGreater};
+use subtle::{Choice, ConditionallySelectable, ConstantTimeGreater};
 
 use self::polynomials::{MAX_BABIES, Polynomials};
 use self::products::Products;
@@ -76,22 +74,47 @@ impl Velu {
         kernel: &Point<F::Elem>,
         points: &mut [Point<F::Elem>],
     ) -> Curve<F::Elem> {
-        let mut products = Products::new(f, points.len());
-        let (half, reach) = (degree >> 1, 2 * self.babies);
-        let has_giant = |count: u32| !(reach * count).ct_gt(&half);
-        let mut leftovers = half;
-        for count in 1..=self.giants {
-            leftovers.conditional_assign(&half.wrapping_sub(reach * count), has_giant(count));
-        }
+        let room = &mut [[kernel.x; _]; _];
+        let mut products = Products::new(f, points.len(), room);
+        let first_giant = &self.include_leftovers(f, degree, curve, kernel, points, &mut products);
+        let room = &mut [kernel.x; _];
+        let mut polynomials = Polynomials::empty(f, self.babies as usize, points.len(), room);
+        polynomials.fill(curve, kernel, points);
+        self.include_giants(f, degree, curve, first_giant, &mut polynomials, &mut products);
+        self.finish(f, degree, curve, &products.finish(), points)
+    }
 
-        let mut point_forms: [_; 4] = repeat(kernel.x.clone());
+    /// Whether the isogeny of that degree uses as many giants as `count`.
+    fn has_giants(&self, degree: u32, count: u32) -> Choice {
+        !(4 * self.babies * count).ct_gt(&degree)
+    }
+
+    /// Returns the first giant, which is among the even multiples.
+    #[inline(never)]
+    fn include_leftovers<F: PrimeField>(
+        &self,
+        f: F,
+        degree: u32,
+        curve: &Curve<F::Elem>,
+        kernel: &Point<F::Elem>,
+        points: &[Point<F::Elem>],
+        products: &mut Products<'_, F>,
+    ) -> Point<F::Elem> {
+        let mut leftovers = degree >> 1;
+        for count in 1..=self.giants {
+            leftovers.conditional_assign(
+                &leftovers.wrapping_sub(2 * self.babies),
+                self.has_giants(degree, count),
+            );
+        }
+        let mut point_forms = [kernel.x; 4];
         for (point, forms) in points.iter().zip(point_forms.as_chunks_mut().0) {
             let [sum, diff] = point.sum_diff(f);
             *forms = [diff, sum];
         }
         let (mut evens, mut first_giant) =
             (Multiples::all(f, curve, &curve.double(f, kernel)), kernel.clone());
-        let mut forms: [[_; 2]; 2] = repeat(repeat(kernel.x.clone()));
+        let mut forms = [[kernel.x; 2]; 2];
         for counts in Products::<F>::turns(self.leftovers.max(self.babies)) {
             for (count, forms) in counts.clone().zip(&mut forms) {
                 let even = evens.next();
@@ -111,40 +134,48 @@ impl Velu {
                 );
             }
         }
-
-        let mut polynomials = Polynomials::new(f, curve, kernel, self.babies as usize, points);
-        let mut giants = Multiples::odd(f, curve, &first_giant);
-        for counts in Products::<F>::turns(self.giants) {
-            let forms = &mut forms[..counts.len()];
-            forms.fill_with(|| giants.next().sum_diff(f));
-            let values = polynomials.evaluate(forms);
-            products.include(
-                forms,
-                |i, slot| &values[i * forms.len() + slot],
-                counts.map(has_giant),
-            );
-        }
-
-        let [for_curve, for_points @ ..] = &products.finish();
-        for (point, for_point) in points.iter_mut().zip(for_points) {
-            *point = Point::from_crossed(f, for_point, &point.x, &point.z);
-        }
-        self.codomain(f, degree, curve, for_curve)
+        first_giant
     }
 
-    /// Meyer and Reith's formula: A + 2C becomes (A + 2C)^l (product of s)^8, and A - 2C likewise with d.
-    fn codomain<F: PrimeField>(
+    #[inline(never)]
+    fn include_giants<F: PrimeField>(
         &self,
         f: F,
         degree: u32,
         curve: &Curve<F::Elem>,
-        products: &[F::Elem; 2],
+        first: &Point<F::Elem>,
+        polynomials: &mut Polynomials<'_, F>,
+        products: &mut Products<'_, F>,
+    ) {
+        let (mut giants, mut forms) = (Multiples::odd(f, curve, first), [[first.x; 2]; 2]);
+        for counts in Products::<F>::turns(self.giants) {
+            let forms = &mut forms[..counts.len()];
+            forms.fill_with(|| giants.next().sum_diff(f));
+            let values = polynomials.evaluate(forms);
+            let wanted = counts.map(|count| self.has_giants(degree, count));
+            products.include(forms, |i, slot| &values[i * forms.len() + slot], wanted);
+        }
+    }
+
+    /// Maps the points, and the curve by Meyer and Reith's formula:
+    /// A + 2C becomes (A + 2C)^l (product of s)^8, and A - 2C likewise with d.
+    #[inline(never)]
+    fn finish<F: PrimeField>(
+        &self,
+        f: F,
+        degree: u32,
+        curve: &Curve<F::Elem>,
+        [products, for_points @ ..]: &[[F::Elem; 2]; 3],
+        points: &mut [Point<F::Elem>],
     ) -> Curve<F::Elem> {
-        let (both, base) = (Lockstep(f), &[curve.plus.clone(), curve.minus.clone()]);
+        for (point, for_point) in points.iter_mut().zip(for_points) {
+            *point = Point::from_crossed(f, for_point, &point.x, &point.z);
+        }
+        let (both, base) = (Lockstep(f), &[curve.plus, curve.minus]);
         let (mut power, bits) = (both.constant(1), self.degree_bits.max(4));
         for bit in (0..bits).rev() {
             let product = if bit + 1 == bits {
-                base.clone()
+                *base
             } else {
                 power = both.square(&power);
                 both.mul(&power, base)

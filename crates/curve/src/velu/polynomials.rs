@@ -11,8 +11,6 @@
 //! y(P) negates only the middle term, so one evaluation serves both of a point's products. The curve's
 //! products are the cases S(P) = 0 and D(P) = 0.
 
-use core::array::repeat;
-
 use isokex_field::Term::{Mul, Square};
 use isokex_field::{MAX_TERMS, PrimeField};
 
@@ -21,42 +19,47 @@ use crate::{Curve, Point};
 
 pub(super) const MAX_BABIES: usize = MAX_TERMS - 1;
 
-pub(super) struct Polynomials<F: PrimeField> {
+/// The elements that [`Polynomials`] needs. As one array of its caller's, they are never copied.
+pub(super) const ROOM: usize = 12 * MAX_BABIES + 14;
+
+pub(super) struct Polynomials<'a, F: PrimeField> {
     f: F,
     babies: usize,
     /// Two, by powers of D.
-    for_curve: Product<F::Elem, { 2 * (MAX_BABIES + 1) }>,
+    for_curve: Product<'a, F::Elem>,
     /// One for each point, by powers of d.
-    for_points: Product<F::Elem, { 2 * (2 * MAX_BABIES + 1) }>,
-    // Room for `evaluate`.
-    powers: [F::Elem; 4 * MAX_BABIES],
-    mixed: [F::Elem; 2 * (MAX_BABIES - 1)],
-    values: [F::Elem; 12],
+    for_points: Product<'a, F::Elem>,
+    /// For `evaluate`.
+    room: &'a mut [F::Elem],
 }
 
-impl<F: PrimeField> Polynomials<F> {
-    #[inline(never)]
-    pub(super) fn new(
-        f: F,
-        curve: &Curve<F::Elem>,
-        kernel: &Point<F::Elem>,
-        babies: usize,
-        points: &[Point<F::Elem>],
-    ) -> Self {
-        let (zero, twice_four_c) = (&f.constant(0), &f.add(&curve.four_c, &curve.four_c));
-        let mut this = Self {
+impl<'a, F: PrimeField> Polynomials<'a, F> {
+    pub(super) fn empty(f: F, babies: usize, points: usize, room: &'a mut [F::Elem; ROOM]) -> Self {
+        let (for_curve, room) = room.split_at_mut(2 * (MAX_BABIES + 1));
+        let (for_points, room) = room.split_at_mut(2 * (2 * MAX_BABIES + 1));
+        let product = |coefficients, count| Product { coefficients, count, len: 0 };
+        Self {
             f,
             babies,
-            for_curve: Product::new(zero, 2),
-            for_points: Product::new(zero, points.len()),
-            powers: repeat(zero.clone()),
-            mixed: repeat(zero.clone()),
-            values: repeat(zero.clone()),
-        };
+            for_curve: product(for_curve, 2),
+            for_points: product(for_points, points),
+            room,
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn fill(
+        &mut self,
+        curve: &Curve<F::Elem>,
+        kernel: &Point<F::Elem>,
+        points: &[Point<F::Elem>],
+    ) {
+        let f = self.f;
+        let (zero, twice_four_c) = (&f.constant(0), &f.add(&curve.four_c, &curve.four_c));
         let at_points = [0, 1].map(|i| points.get(i).map(|point| quadratic_forms(f, point)));
         let (mut multiples, mut of_baby, mut quadratics) =
-            (Multiples::odd(f, curve, kernel), repeat(zero.clone()), repeat::<_, 6>(zero.clone()));
-        for _ in 0..babies {
+            (Multiples::odd(f, curve, kernel), [*zero; _], [*zero; 6]);
+        for _ in 0..self.babies {
             let [ss, sd, dd] = &quadratic_forms(f, multiples.next());
             let (minus_dd, dd_minus_ss) = (&f.sub(zero, dd), &f.sub(dd, ss));
             let firsts = [
@@ -69,7 +72,7 @@ impl<F: PrimeField> Polynomials<F> {
                 if t == 0 { Some(firsts[i]) } else { (i == 1).then_some([minus_dd, &curve.minus]) }
             });
             let [alpha, beta, gamma, epsilon] = &of_baby;
-            this.for_curve.multiply(f, 2, |i, k| [[beta, alpha], [gamma, beta]][i][k]);
+            self.for_curve.multiply(f, 2, |i, k| [[beta, alpha], [gamma, beta]][i][k]);
 
             f.sums(&mut quadratics[..3 * points.len()], 2, |i, t| {
                 let [ss, sd, dd] = at_points[i / 3].as_ref()?;
@@ -79,24 +82,17 @@ impl<F: PrimeField> Polynomials<F> {
                     _ => Some([[beta, ss], [alpha, dd]][t]),
                 }
             });
-            this.for_points.multiply(f, 3, |i, k| &quadratics[3 * i + k]);
+            self.for_points.multiply(f, 3, |i, k| &quadratics[3 * i + k]);
         }
-        this
     }
 
     /// For one or two giants (s, d), interleaved: the curve's two values, then for each point a pair (u, v) such that
     /// su + dv and su - dv are s times its two values.
     #[inline(never)]
     pub(super) fn evaluate(&mut self, giants: &[[F::Elem; 2]]) -> &[F::Elem] {
-        let Self {
-            f,
-            babies: b,
-            ref for_curve,
-            ref for_points,
-            ref mut powers,
-            ref mut mixed,
-            ref mut values,
-        } = *self;
+        let Self { f, babies: b, ref for_curve, ref for_points, ref mut room } = *self;
+        let (powers, room) = room.split_at_mut(4 * MAX_BABIES);
+        let (mixed, values) = room.split_at_mut(2 * (MAX_BABIES - 1));
         // Row k holds S^(k + 1) and D^(k + 1) for each giant.
         let (n, row) = (giants.len(), 2 * giants.len());
         f.products(&mut powers[..row], |i| [&giants.as_flattened()[i]; 2]);
@@ -138,19 +134,14 @@ fn quadratic_forms<F: PrimeField>(f: F, p: &Point<F::Elem>) -> [F::Elem; 3] {
 }
 
 /// Up to two running products of polynomials, with their coefficients interleaved.
-struct Product<E, const CAPACITY: usize> {
-    coefficients: [E; CAPACITY],
+struct Product<'a, E> {
+    coefficients: &'a mut [E],
     count: usize,
     /// The coefficients in each; none before the first factor.
     len: usize,
 }
 
-impl<E: Clone, const CAPACITY: usize> Product<E, CAPACITY> {
-    #[inline(always)]
-    fn new(filler: &E, count: usize) -> Self {
-        Self { coefficients: repeat(filler.clone()), count, len: 0 }
-    }
-
+impl<E: Copy> Product<'_, E> {
     fn get(&self, polynomial: usize, k: usize) -> Option<&E> {
         (k < self.len).then(|| &self.coefficients[k * self.count + polynomial])
     }
@@ -166,7 +157,7 @@ impl<E: Clone, const CAPACITY: usize> Product<E, CAPACITY> {
         E: 'a,
     {
         let (count, len) = (self.count, self.len.max(1) + width - 1);
-        let mut buffer: [_; 4] = repeat(self.coefficients[0].clone());
+        let mut buffer: [_; 4] = [self.coefficients[0]; _];
         // From the top down, a coefficient is overwritten only after its last use.
         let mut end = count * len;
         while end > 0 {
@@ -176,14 +167,14 @@ impl<E: Clone, const CAPACITY: usize> Product<E, CAPACITY> {
             if self.len == 0 {
                 new.iter_mut()
                     .enumerate()
-                    .for_each(|(i, new)| *new = factor(place(i).0, place(i).1).clone());
+                    .for_each(|(i, new)| *new = *factor(place(i).0, place(i).1));
             } else {
                 f.sums(new, width, |i, t| {
                     let (polynomial, k) = place(i);
                     Some([factor(polynomial, t), self.get(polynomial, k.checked_sub(t)?)?])
                 });
             }
-            self.coefficients[start..end].clone_from_slice(new);
+            self.coefficients[start..end].copy_from_slice(new);
             end = start;
         }
         self.len = len;

@@ -1,35 +1,33 @@
 //! The running products of Velu's formulas: two for the curve, then two for each point.
 
-use core::array::{from_fn, repeat};
+use core::array::from_fn;
 use core::ops::Range;
 
 use isokex_field::PrimeField;
 use subtle::Choice;
 
 /// Where rounds are wide, two multiples go in at a time, each into a *slot* of its own.
-pub(super) struct Products<F: PrimeField> {
+pub(super) struct Products<'a, F: PrimeField> {
     f: F,
     /// The products in a slot.
     len: usize,
     /// Slot after slot.
-    values: [F::Elem; 12],
+    values: &'a mut [F::Elem; 12],
     // Room for `include`.
-    factors: [F::Elem; 8],
-    next: [F::Elem; 12],
+    factors: &'a mut [F::Elem; 12],
+    next: &'a mut [F::Elem; 12],
 }
 
-impl<F: PrimeField> Products<F> {
+impl<'r, F: PrimeField> Products<'r, F> {
     const SLOTS: u32 = if F::WIDTH >= 4 { 2 } else { 1 };
 
-    pub(super) fn new(f: F, points: usize) -> Self {
-        let one = f.constant(1);
-        Self {
-            f,
-            len: 2 + 2 * points,
-            values: repeat(one.clone()),
-            factors: repeat(one.clone()),
-            next: repeat(one),
-        }
+    pub(super) fn new(
+        f: F,
+        points: usize,
+        [values, factors, next]: &'r mut [[F::Elem; 12]; 3],
+    ) -> Self {
+        values.fill(f.constant(1));
+        Self { f, len: 2 + 2 * points, values, factors, next }
     }
 
     /// The numbers from 1 to `last`, as many at a time as there are slots.
@@ -84,6 +82,6 @@ impl<F: PrimeField> Products<F> {
             });
             merged = &self.next;
         }
-        from_fn(|pair| from_fn(|i| merged[2 * pair + i].clone()))
+        from_fn(|pair| from_fn(|i| merged[2 * pair + i]))
     }
 }

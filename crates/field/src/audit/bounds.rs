@@ -30,6 +30,11 @@ impl Limits {
         Self::new::<M>(lanes::max_weight::<M>())
     }
 
+    /// The limits of Fp2 for 2^127 - 1.
+    pub fn of_mersenne() -> Self {
+        Self { words: None, subtrahend: 0, limbs: crate::mersenne::MAX_WEIGHT }
+    }
+
     fn new<M: Modulus>(limbs: u64) -> Self {
         Self { words: words::max_weight::<M>(), subtrahend: words::MAX_SUBTRAHEND, limbs }
     }
@@ -148,5 +153,11 @@ impl PrimeField for Bounds {
     fn is_square(self, a: &Weight) -> Choice {
         self.reduce(a);
         Choice::from(0)
+    }
+}
+
+impl crate::MersenneField for Bounds {
+    fn conjugate(self, a: &Weight) -> Weight {
+        *a
     }
 }

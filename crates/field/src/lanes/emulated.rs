@@ -47,8 +47,18 @@ impl Lanes for Emulated {
     }
 
     #[inline(never)]
-    fn carry(self, a: Vector) -> Vector {
-        Vector(a.0.map(|lane| (lane as i64 >> LIMB_BITS) as u64))
+    fn shift_left<const BITS: u32>(self, a: Vector) -> Vector {
+        Vector(a.0.map(|lane| lane << BITS))
+    }
+
+    #[inline(never)]
+    fn shift_lanes_left(self, a: Vector, bits: Vector) -> Vector {
+        Vector(from_fn(|i| a.0[i] << bits.0[i]))
+    }
+
+    #[inline(never)]
+    fn shift_right<const BITS: u32>(self, a: Vector) -> Vector {
+        Vector(a.0.map(|lane| (lane as i64 >> BITS) as u64))
     }
 
     #[inline(never)]

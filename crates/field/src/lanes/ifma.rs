@@ -3,7 +3,7 @@
 use core::arch::x86_64::*;
 use core::mem::{MaybeUninit, transmute};
 
-use super::{LIMB_BITS, Lanes, Vector};
+use super::{Lanes, Vector};
 use crate::Backend;
 
 /// Proof that the CPU and the operating system support AVX-512 F and IFMA.
@@ -19,9 +19,9 @@ impl Ifma {
 
 /// Defines methods that are one instruction on vectors each.
 macro_rules! instructions {
-    ($($method:ident($($operand:ident),*) = $intrinsic:expr;)*) => {$(
+    ($($method:ident $(<$bits:ident>)? ($($operand:ident),*) = $intrinsic:expr;)*) => {$(
         #[inline(always)]
-        fn $method(self, $($operand: Vector),*) -> Vector {
+        fn $method $(<const $bits: u32>)? (self, $($operand: Vector),*) -> Vector {
             // SAFETY: `self` proves that the instruction exists, and both types are 64 plain bytes.
             unsafe { transmute::<__m512i, Vector>($intrinsic($(transmute::<Vector, __m512i>($operand)),*)) }
         }
@@ -73,7 +73,10 @@ impl<const INSIDE: bool> Lanes for Ifma<INSIDE> {
         sub(a, b) = _mm512_sub_epi64;
         and(a, b) = _mm512_and_si512;
         xor(a, b) = _mm512_xor_si512;
-        carry(a) = _mm512_srai_epi64::<LIMB_BITS>;
+        shift_left<BITS>(a) = _mm512_slli_epi64::<BITS>;
+        shift_lanes_left(a, bits) = _mm512_sllv_epi64;
+        exchange(a) = _mm512_shuffle_epi32::<_MM_PERM_BADC>;
+        shift_right<BITS>(a) = _mm512_srai_epi64::<BITS>;
         mul_low(sum, a, b) = _mm512_madd52lo_epu64;
         mul_high(sum, a, b) = _mm512_madd52hi_epu64;
     }
@@ -81,6 +84,13 @@ impl<const INSIDE: bool> Lanes for Ifma<INSIDE> {
     #[inline(always)]
     fn shuffle(self, a: Vector, b: Vector, picks: [u64; 8]) -> Vector {
         self.permute_two(a, Vector(picks), b)
+    }
+
+    /// Through memory, because a load leaves the vector ports to the products and a shuffle does not.
+    #[inline(always)]
+    fn splat_lane(self, a: &Vector, lane: usize) -> Vector {
+        // SAFETY: the pointer comes from a reference.
+        self.splat(unsafe { core::ptr::read_volatile(&a.0[lane]) })
     }
 
     #[inline(always)]

@@ -7,26 +7,6 @@
 //! Code that touches a vector must be inlined into [`Lanes::kernel`], or each
 //! instruction becomes a call. So it is `#[inline(always)]`, and uses loops, not iterator closures.
 
-/// A closure that is always inlined.
-macro_rules! inlined {
-    ($closure:expr) => {
-        core::convert::identity(
-            #[inline(always)]
-            $closure,
-        )
-    };
-}
-
-/// Evaluates `$body` in a [`Lanes::kernel`].
-macro_rules! kernel {
-    ($lanes:expr, $body:expr) => {
-        $lanes.kernel(
-            #[inline(always)]
-            move || $body,
-        )
-    };
-}
-
 mod batch;
 mod convert;
 mod emulated;
@@ -34,6 +14,7 @@ mod emulated;
 mod ifma;
 mod montgomery;
 mod packed;
+mod radix;
 mod rows;
 mod spread;
 
@@ -43,7 +24,9 @@ pub(crate) use batch::Batch;
 pub(crate) use emulated::Emulated;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use ifma::Ifma;
+pub(crate) use montgomery::Montgomery;
 pub(crate) use packed::{Packed, PackedKernel};
+pub(crate) use radix::{Limbs, Parts, Radix, Wide};
 pub(crate) use rows::max_weight as max_weight_in_rows;
 pub(crate) use spread::Spread;
 
@@ -113,8 +96,10 @@ pub(crate) trait Lanes: Copy {
     fn sub(self, a: Vector, b: Vector) -> Vector;
     fn and(self, a: Vector, b: Vector) -> Vector;
     fn xor(self, a: Vector, b: Vector) -> Vector;
-    /// The signed part of each lane above its low 52 bits.
-    fn carry(self, a: Vector) -> Vector;
+    fn shift_left<const BITS: u32>(self, a: Vector) -> Vector;
+    fn shift_lanes_left(self, a: Vector, bits: Vector) -> Vector;
+    /// Keeps the sign.
+    fn shift_right<const BITS: u32>(self, a: Vector) -> Vector;
     /// `sum` plus the low 52 bits of the product of the low 52 bits of `a` and `b`.
     fn mul_low(self, sum: Vector, a: Vector, b: Vector) -> Vector;
     /// `sum` plus the high 52 bits of the same product.
@@ -123,6 +108,24 @@ pub(crate) trait Lanes: Copy {
     fn shuffle(self, a: Vector, b: Vector, picks: [u64; 8]) -> Vector;
     /// Negates the lanes whose bit is set in the public `lanes`.
     fn negate_lanes(self, a: Vector, lanes: u8) -> Vector;
+
+    /// The signed part of each lane above its low 52 bits.
+    #[inline(always)]
+    fn carry(self, a: Vector) -> Vector {
+        self.shift_right::<LIMB_BITS>(a)
+    }
+
+    /// Exchanges each even lane with the next.
+    #[inline(always)]
+    fn exchange(self, a: Vector) -> Vector {
+        self.pick(a, [1, 0, 3, 2, 5, 4, 7, 6])
+    }
+
+    /// One lane of `a` in every lane.
+    #[inline(always)]
+    fn splat_lane(self, a: &Vector, lane: usize) -> Vector {
+        self.splat(a.0[lane])
+    }
 
     /// Rearranges the lanes of `a` by public constants.
     #[inline(always)]

@@ -3,83 +3,105 @@
 //! The running sum is a window of one vector per limb. Each pass adds one limb of the multiplier
 //! times the multiplicand, and the window moves down by one limb.
 
-use super::{Lanes, Vector, max_weight, rolled};
+use core::marker::PhantomData;
+
+use super::convert::{carried, limbs_of, words_of};
+use super::{Lanes, Limbs, Parts, Radix, Vector, Wide, max_weight, rolled};
+use crate::integer::zero_mask;
+use crate::words::{Mask, Portable, Scalar};
 use crate::{Array, Modulus};
 
-/// Eight values: vector `i` holds limb `i` of each.
-pub(super) type Limbs<M> = <M as Modulus>::Limbs<Vector>;
+/// 52-bit limbs, for a prime that is -1 modulo a limb.
+#[derive(Clone, Copy)]
+pub(crate) struct Montgomery<M>(PhantomData<M>);
 
-/// A double-length value, low half first.
-pub(super) type Wide<M> = [Limbs<M>; 2];
+impl<M: Modulus> Radix for Montgomery<M> {
+    type Limbs<T: Copy> = M::Limbs<T>;
+    type Quads = M::Quads<Vector>;
+    type InBatch<S: Lanes> = S;
+    type Words = Scalar<M, Portable, 2>;
 
-/// Makes limb `i` of a sum of up to `terms` coordinates of Fp2 factors that of a positive value, by
-/// adding a multiple of p.
-#[inline(always)]
-pub(super) fn lift<M: Modulus>(s: impl Lanes, limb: Vector, i: usize, terms: u64) -> Vector {
-    s.add(limb, s.splat(terms * const { &M::LIMBS.multiple(2 * max_weight::<M>()) }[i]))
-}
+    const SHORT: bool = false;
+    const WORDS: Self::Words = Scalar::new(Portable);
 
-/// The value whose limbs `limb` gives, lifted and carried, so that the low 52 bits of its limbs spell
-/// it. The bits above stay, as the multiplier ignores them.
-#[inline(always)]
-pub(super) fn multiplicand<M: Modulus>(
-    s: impl Lanes,
-    terms: u64,
-    limb: impl Fn(usize) -> Vector,
-) -> Limbs<M> {
-    let mut y = Limbs::<M>::splat(Vector::ZERO);
-    y[0] = lift::<M>(s, limb(0), 0, terms);
-    for i in 1..M::LIMBS.len {
-        y[i] = s.add(lift::<M>(s, limb(i), i, terms), s.carry(y[i - 1]));
+    #[inline(always)]
+    fn fuse_batch<S: Lanes, T>(s: S, work: impl FnOnce(S) -> T) -> T {
+        work(s)
     }
-    y
-}
 
-/// `x y`, not reduced. `x` gives the limbs of a positive value.
-#[inline(always)]
-pub(super) fn multiply<M: Modulus>(
-    s: impl Lanes,
-    x: impl Fn(usize) -> Vector,
-    y: &Limbs<M>,
-) -> Wide<M> {
-    let [mut low, mut window] = [Limbs::<M>::splat(Vector::ZERO); 2];
-    let mut digit = Vector::ZERO;
-    rolled(
-        M::LIMBS.len,
-        inlined!(|i| {
-            digit = s.add(x(i), s.carry(digit));
-            low[i] = pass(s, &mut window, [digit], [y]);
-        }),
-    );
-    [low, window]
-}
+    #[inline(always)]
+    fn lift(s: impl Lanes, limb: Vector, i: usize, terms: u64) -> Vector {
+        s.add(limb, s.splat(terms * const { &M::LIMBS.multiple(2 * max_weight::<M>()) }[i]))
+    }
 
-/// `(addend + x0 y0 + x1 y1 + ...) / R`, plus less than p. `x` gives the limbs of positive values. The
-/// limbs of the result are not carried.
-#[inline(always)]
-pub(super) fn montgomery<M: Modulus, const T: usize>(
-    s: impl Lanes,
-    addend: Option<&Wide<M>>,
-    x: impl Fn(usize) -> [Vector; T],
-    y: [&Limbs<M>; T],
-) -> Limbs<M> {
-    let mut window = addend.map_or(Limbs::<M>::splat(Vector::ZERO), |[low, _]| *low);
-    // Preparing the multipliers here, one limb a pass, hides that work behind the products.
-    let mut digits = [Vector::ZERO; T];
-    rolled(
-        M::LIMBS.len,
-        inlined!(|i| {
-            let limbs = x(i);
-            for t in 0..T {
-                digits[t] = s.add(limbs[t], s.carry(digits[t]));
-            }
-            let lowest = pass(s, &mut window, digits, y);
-            clear::<M>(s, &mut window, lowest);
-        }),
-    );
-    match addend {
-        Some([_, high]) => s.add_all(&window, high),
-        None => window,
+    /// It is carried, so that the low 52 bits of its limbs spell it. The multiplier ignores the rest.
+    #[inline(always)]
+    fn multiplicand(s: impl Lanes, terms: u64, limb: impl Fn(usize) -> Vector) -> Limbs<Self> {
+        let mut y = Limbs::<Self>::splat(Vector::ZERO);
+        y[0] = Self::lift(s, limb(0), 0, terms);
+        for i in 1..M::LIMBS.len {
+            y[i] = s.add(Self::lift(s, limb(i), i, terms), s.carry(y[i - 1]));
+        }
+        y
+    }
+
+    #[inline(always)]
+    fn multiply(s: impl Lanes, x: impl Fn(usize) -> Vector, y: &Limbs<Self>) -> Wide<Self> {
+        let [mut low, mut window] = [Limbs::<Self>::splat(Vector::ZERO); 2];
+        let mut digit = Vector::ZERO;
+        rolled(
+            M::LIMBS.len,
+            inlined!(|i| {
+                digit = s.add(x(i), s.carry(digit));
+                low[i] = pass(s, &mut window, [digit], [y]);
+            }),
+        );
+        [low, window]
+    }
+
+    /// The sum over R, plus less than p. Its limbs are not carried.
+    #[inline(always)]
+    fn reduce<const T: usize>(
+        s: impl Lanes,
+        addend: Option<&Wide<Self>>,
+        x: impl Fn(usize) -> [Vector; T],
+        y: [&Limbs<Self>; T],
+    ) -> Limbs<Self> {
+        let mut window = addend.map_or(Limbs::<Self>::splat(Vector::ZERO), |[low, _]| *low);
+        // Preparing the multipliers here, one limb a pass, hides that work behind the products.
+        let mut digits = [Vector::ZERO; T];
+        rolled(
+            M::LIMBS.len,
+            inlined!(|i| {
+                let limbs = x(i);
+                for t in 0..T {
+                    digits[t] = s.add(limbs[t], s.carry(digits[t]));
+                }
+                let lowest = pass(s, &mut window, digits, y);
+                clear::<M>(s, &mut window, lowest);
+            }),
+        );
+        match addend {
+            Some([_, high]) => s.add_all(&window, high),
+            None => window,
+        }
+    }
+
+    fn from_words(a: &[M::Words; 2]) -> Parts<Self> {
+        a.map(|part| {
+            limbs_of::<M>(&Self::WORDS.import(&Self::WORDS.export(&part, M::WORDS), M::LIMBS))
+        })
+    }
+
+    fn to_words(a: &Parts<Self>) -> ([M::Words; 2], Mask) {
+        const { assert!(4 * max_weight::<M>() <= M::WORDS.room, "a positive value fits the words") };
+        let offset = &const { M::LIMBS.multiple(2 * max_weight::<M>()) };
+        let plain = a
+            .map(|part| Self::WORDS.export(&words_of::<M>(&carried::<M>(&part, offset)), M::LIMBS));
+        (
+            plain.map(|part| Self::WORDS.import(&part, M::WORDS)),
+            Mask(zero_mask(plain[0].as_ref()) & zero_mask(plain[1].as_ref())),
+        )
     }
 }
 
@@ -111,7 +133,7 @@ fn pass<A: Array<Vector>, const T: usize>(
 /// Adds the multiple of p that clears `lowest`, the limb just below the window. As p = -1 modulo a
 /// limb, the quotient is that limb itself, and only the non-zero limbs of p + 1 are multiplied.
 #[inline(always)]
-fn clear<M: Modulus>(s: impl Lanes, window: &mut Limbs<M>, lowest: Vector) {
+fn clear<M: Modulus>(s: impl Lanes, window: &mut M::Limbs<Vector>, lowest: Vector) {
     const { assert!(M::LIMBS.zeros > 0) };
     window[0] = s.add(window[0], s.carry(lowest));
     for j in M::LIMBS.zeros..M::LIMBS.len {

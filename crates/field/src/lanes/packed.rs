@@ -5,17 +5,15 @@
 
 use core::marker::PhantomData;
 
-use super::convert::{self, Parts};
-use super::montgomery::{Limbs, lift, montgomery, multiplicand};
-use super::{Lanes, Vector};
+use super::{Lanes, Limbs, Parts, Radix, Vector};
 use crate::integer::spread;
 use crate::words::Mask;
-use crate::{Array, Backend, Codec, Field, Layout, Modulus, Term};
+use crate::{Array, Backend, Codec, Field, Layout, Term};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Packed<M, S>(S, PhantomData<M>);
+pub(crate) struct Packed<R, S>(S, PhantomData<R>);
 
-type Elem<M> = <M as Modulus>::Quads<Vector>;
+type Elem<R> = <R as Radix>::Quads;
 
 /// The kernel for up to four terms of a round.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,88 +43,90 @@ impl PackedKernel {
 
 const REALS: [u64; 8] = [0, 0, 2, 2, 4, 4, 6, 6];
 const IMAGINARIES: [u64; 8] = [1, 1, 3, 3, 5, 5, 7, 7];
-const EXCHANGED: [u64; 8] = [1, 0, 3, 2, 5, 4, 7, 6];
 
-impl<M: Modulus, S: Lanes> Packed<M, S> {
+impl<R: Radix, S: Lanes> Packed<R, S> {
     #[inline(always)]
     pub(crate) fn new(lanes: S) -> Self {
         Self(lanes, PhantomData)
     }
 
-    /// Computes `terms` into `products`, four at a time.
+    /// Computes `N * K` terms into `products`, four at a time.
     #[inline(always)]
-    fn fill(self, terms: &[Term<'_, Elem<M>>], products: &mut [Elem<M>]) {
-        for (terms, products) in terms.chunks(4).zip(products.chunks_mut(4)) {
-            let [x, y] = Term::padded(terms);
-            let count = terms.len();
-            match PackedKernel::of(terms) {
-                PackedKernel::FourProducts => {
-                    products.copy_from_slice(&self.four_products(x, y)[..count])
-                }
-                PackedKernel::FourSquares => {
-                    products.copy_from_slice(&self.four_squares(x)[..count])
-                }
-                PackedKernel::TwoProducts => {
-                    products
-                        .copy_from_slice(&self.two_products([x[0], x[1]], [y[0], y[1]])[..count]);
-                }
+    fn fill<const N: usize, const K: usize>(
+        self,
+        terms: &[Term<'_, Elem<R>>],
+        products: &mut [Elem<R>],
+    ) {
+        let in_fours = const { if N * K % 4 == 3 { N * K } else { N * K / 4 * 4 } };
+        if const { N * K > 2 } {
+            for start in (0..in_fours).step_by(4) {
+                let (terms, end) =
+                    (&terms[start..in_fours.min(start + 4)], in_fours.min(start + 4));
+                let [x, y] = Term::padded(terms);
+                let four = match PackedKernel::of(terms) {
+                    PackedKernel::FourSquares => self.four_squares(x),
+                    _ => self.four_products(x, y),
+                };
+                products[start..end].copy_from_slice(&four[..terms.len()]);
             }
+        }
+        if const { matches!(N * K % 4, 1 | 2) } {
+            let [x, y] = Term::padded(&terms[in_fours..]);
+            products[in_fours..].copy_from_slice(
+                &self.two_products([x[0], x[1]], [y[0], y[1]])[..N * K - in_fours],
+            );
         }
     }
 
     /// (a + bi)(c + di) is (a, a) (c, d) + (-b, b) (d, c), lane by lane.
     #[inline(always)]
-    fn four_products(self, x: [&Elem<M>; 4], y: [&Elem<M>; 4]) -> [Elem<M>; 4] {
+    fn four_products(self, x: [&Elem<R>; 4], y: [&Elem<R>; 4]) -> [Elem<R>; 4] {
         let s = self.0;
         kernel!(s, {
             let y = self.gather(y);
-            let y = multiplicand::<M>(s, 1, inlined!(|i| y[i]));
+            let y = R::multiplicand(s, 1, inlined!(|i| y[i]));
             let mut exchanged = y;
-            for i in 0..M::LIMBS.len {
-                exchanged[i] = s.pick(y[i], EXCHANGED);
+            for i in 0..R::LEN {
+                exchanged[i] = s.exchange(y[i]);
             }
             let x = self.gather(x);
             let multipliers = inlined!(|i: usize| {
                 let imaginaries = s.negate_lanes(s.pick(x[i], IMAGINARIES), 0b0101_0101);
-                [lift::<M>(s, s.pick(x[i], REALS), i, 1), lift::<M>(s, imaginaries, i, 1)]
+                [R::lift(s, s.pick(x[i], REALS), i, 1), R::lift(s, imaginaries, i, 1)]
             });
-            self.scatter(&montgomery::<M, 2>(s, None, multipliers, [&y, &exchanged]))
+            self.scatter(&R::reduce::<2>(s, None, multipliers, [&y, &exchanged]))
         })
     }
 
     /// (a + bi)^2 is (a + b, 2a) (a - b, b), lane by lane.
     #[inline(always)]
-    fn four_squares(self, x: [&Elem<M>; 4]) -> [Elem<M>; 4] {
+    fn four_squares(self, x: [&Elem<R>; 4]) -> [Elem<R>; 4] {
         let s = self.0;
         kernel!(s, {
             let x = self.gather(x);
             let differences = inlined!(
                 |i| s.sub(x[i], s.shuffle(x[i], Vector::ZERO, [1, 9, 3, 11, 5, 13, 7, 15]))
             );
-            let y = multiplicand::<M>(s, 2, differences);
-            let sums = inlined!(|i| [lift::<M>(
-                s,
-                s.add(s.pick(x[i], REALS), s.pick(x[i], EXCHANGED)),
-                i,
-                2
-            )]);
-            self.scatter(&montgomery::<M, 1>(s, None, sums, [&y]))
+            let y = R::multiplicand(s, 2, differences);
+            let sums =
+                inlined!(|i| [R::lift(s, s.add(s.pick(x[i], REALS), s.exchange(x[i])), i, 2)]);
+            self.scatter(&R::reduce::<1>(s, None, sums, [&y]))
         })
     }
 
     /// The four lanes of (a + bi)(c + di) hold ac, bd, ad and -bc. Subtracting neighbours, each in
     /// [0, 2p), gives coordinates of weight 1.
     #[inline(always)]
-    fn two_products(self, x: [&Elem<M>; 2], y: [&Elem<M>; 2]) -> [Elem<M>; 2] {
+    fn two_products(self, x: [&Elem<R>; 2], y: [&Elem<R>; 2]) -> [Elem<R>; 2] {
         let s = self.0;
         kernel!(s, {
             let y = self.gather_two(y, [0, 1, 1, 0]);
-            let y = multiplicand::<M>(s, 1, inlined!(|i| y[i]));
+            let y = R::multiplicand(s, 1, inlined!(|i| y[i]));
             let x = self.gather_two(x, [0, 1, 0, 1]);
-            let multiplier = inlined!(|i| [lift::<M>(s, s.negate_lanes(x[i], 0b1000_1000), i, 1)]);
-            let lanes = montgomery::<M, 1>(s, None, multiplier, [&y]);
-            let mut products = [Elem::<M>::splat(Vector::ZERO); 2];
-            for quad in 0..Elem::<M>::LEN {
+            let multiplier = inlined!(|i| [R::lift(s, s.negate_lanes(x[i], 0b1000_1000), i, 1)]);
+            let lanes = R::reduce::<1>(s, None, multiplier, [&y]);
+            let mut products = [Elem::<R>::splat(Vector::ZERO); 2];
+            for quad in 0..Elem::<R>::LEN {
                 let [l0, l1, l2, l3] = Self::quad_of(&lanes, quad);
                 let (low, high) =
                     (self.subtract_neighbours(l0, l1), self.subtract_neighbours(l2, l3));
@@ -149,9 +149,9 @@ impl<M: Modulus, S: Lanes> Packed<M, S> {
 
     /// Gives each of two elements four lanes, which hold the given coordinates.
     #[inline(always)]
-    fn gather_two(self, [first, second]: [&Elem<M>; 2], coordinates: [u64; 4]) -> Limbs<M> {
-        let mut limbs = Limbs::<M>::splat(Vector::ZERO);
-        for quad in 0..Elem::<M>::LEN {
+    fn gather_two(self, [first, second]: [&Elem<R>; 2], coordinates: [u64; 4]) -> Limbs<R> {
+        let mut limbs = Limbs::<R>::splat(Vector::ZERO);
+        for quad in 0..Elem::<R>::LEN {
             for k in 0..4 {
                 let [a, b, c, d] = coordinates;
                 let [a, b, c, d] = [a + 2 * k, b + 2 * k, c + 2 * k, d + 2 * k];
@@ -169,12 +169,12 @@ impl<M: Modulus, S: Lanes> Packed<M, S> {
 
     /// Gives each of four elements two lanes.
     #[inline(always)]
-    fn gather(self, [a, b, c, d]: [&Elem<M>; 4]) -> Limbs<M> {
-        let mut limbs = Limbs::<M>::splat(Vector::ZERO);
-        for quad in 0..Elem::<M>::LEN {
+    fn gather(self, [a, b, c, d]: [&Elem<R>; 4]) -> Limbs<R> {
+        let mut limbs = Limbs::<R>::splat(Vector::ZERO);
+        for quad in 0..Elem::<R>::LEN {
             let turned = self.0.transpose([a[quad], b[quad], c[quad], d[quad]], 4);
             for (k, &limb) in turned.iter().enumerate() {
-                if 4 * quad + k < M::LIMBS.len {
+                if 4 * quad + k < R::LEN {
                     limbs[4 * quad + k] = limb;
                 }
             }
@@ -184,9 +184,9 @@ impl<M: Modulus, S: Lanes> Packed<M, S> {
 
     /// The inverse of `gather`.
     #[inline(always)]
-    fn scatter(self, limbs: &Limbs<M>) -> [Elem<M>; 4] {
-        let [mut a, mut b, mut c, mut d] = [Elem::<M>::splat(Vector::ZERO); 4];
-        for quad in 0..Elem::<M>::LEN {
+    fn scatter(self, limbs: &Limbs<R>) -> [Elem<R>; 4] {
+        let [mut a, mut b, mut c, mut d] = [Elem::<R>::splat(Vector::ZERO); 4];
+        for quad in 0..Elem::<R>::LEN {
             [a[quad], b[quad], c[quad], d[quad]] = self.0.transpose(Self::quad_of(limbs, quad), 4);
         }
         [a, b, c, d]
@@ -194,95 +194,95 @@ impl<M: Modulus, S: Lanes> Packed<M, S> {
 
     /// Four consecutive limbs. Those past the last repeat it; nothing reads them back.
     #[inline(always)]
-    fn quad_of(limbs: &Limbs<M>, quad: usize) -> [Vector; 4] {
+    fn quad_of(limbs: &Limbs<R>, quad: usize) -> [Vector; 4] {
         let mut four = [Vector::ZERO; 4];
         for (k, limb) in four.iter_mut().enumerate() {
-            *limb = limbs[(4 * quad + k).min(M::LIMBS.len - 1)];
+            *limb = limbs[(4 * quad + k).min(R::LEN - 1)];
         }
         four
     }
 
-    fn from_parts(parts: &Parts<M>) -> Elem<M> {
-        let mut elem = Elem::<M>::splat(Vector::ZERO);
-        for i in 0..2 * M::LIMBS.len {
+    fn from_parts(parts: &Parts<R>) -> Elem<R> {
+        let mut elem = Elem::<R>::splat(Vector::ZERO);
+        for i in 0..2 * R::LEN {
             elem[i / 8].0[i % 8] = parts[i % 2][i / 2];
         }
         elem
     }
 
-    fn parts(elem: &Elem<M>) -> Parts<M> {
-        let mut parts = [M::Limbs::splat(0); 2];
-        for i in 0..2 * M::LIMBS.len {
+    fn parts(elem: &Elem<R>) -> Parts<R> {
+        let mut parts = [R::Limbs::splat(0); 2];
+        for i in 0..2 * R::LEN {
             parts[i % 2][i / 2] = elem[i / 8].0[i % 8];
         }
         parts
     }
 }
 
-impl<M: Modulus, S: Lanes> Field for Packed<M, S> {
-    type Elem = Elem<M>;
+impl<R: Radix, S: Lanes> Field for Packed<R, S> {
+    type Elem = Elem<R>;
     type Mask = Mask;
-    type Fused = Packed<M, S::Inside>;
+    type Fused = Packed<R, S::Inside>;
 
     const WIDTH: usize = 4;
 
-    fn constant(self, value: u32) -> Elem<M> {
-        Self::from_parts(&convert::constant::<M>(value))
+    fn constant(self, value: u32) -> Elem<R> {
+        Self::from_parts(&R::from_words(&R::WORDS.constant(value)))
     }
 
     #[inline(always)]
-    fn add(self, a: &Elem<M>, b: &Elem<M>) -> Elem<M> {
+    fn add(self, a: &Elem<R>, b: &Elem<R>) -> Elem<R> {
         kernel!(self.0, self.0.add_all(a, b))
     }
 
     #[inline(always)]
-    fn sub(self, a: &Elem<M>, b: &Elem<M>) -> Elem<M> {
+    fn sub(self, a: &Elem<R>, b: &Elem<R>) -> Elem<R> {
         kernel!(self.0, self.0.sub_all(a, b))
     }
 
     #[inline(always)]
-    fn round<const N: usize>(self, terms: [Term<'_, Elem<M>>; N]) -> [Elem<M>; N] {
-        let mut products = [Elem::<M>::splat(Vector::ZERO); N];
-        self.fill(&terms, &mut products);
+    fn round<const N: usize>(self, terms: [Term<'_, Elem<R>>; N]) -> [Elem<R>; N] {
+        let mut products = [Elem::<R>::splat(Vector::ZERO); N];
+        self.fill::<N, 1>(&terms, &mut products);
         products
     }
 
     #[inline(always)]
     fn grid<const N: usize, const K: usize>(
         self,
-        terms: [[Term<'_, Elem<M>>; K]; N],
-    ) -> [[Elem<M>; K]; N] {
-        let mut products = [[Elem::<M>::splat(Vector::ZERO); K]; N];
-        self.fill(terms.as_flattened(), products.as_flattened_mut());
+        terms: [[Term<'_, Elem<R>>; K]; N],
+    ) -> [[Elem<R>; K]; N] {
+        let mut products = [[Elem::<R>::splat(Vector::ZERO); K]; N];
+        self.fill::<N, K>(terms.as_flattened(), products.as_flattened_mut());
         products
     }
 
-    fn invert(self, a: &Elem<M>) -> Elem<M> {
-        Self::from_parts(&convert::invert::<M, 1>(&[Self::parts(a)])[0])
+    fn invert(self, a: &Elem<R>) -> Elem<R> {
+        Self::from_parts(&R::invert(&[Self::parts(a)])[0])
     }
 
     #[inline(always)]
-    fn swap(self, mask: Mask, a: &mut Elem<M>, b: &mut Elem<M>) {
+    fn swap(self, mask: Mask, a: &mut Elem<R>, b: &mut Elem<R>) {
         let s = self.0;
         kernel!(s, s.swap_all(s.splat(spread(mask.0)), a, b));
     }
 
     #[inline(always)]
-    fn fused<R>(self, work: impl FnOnce(Self::Fused) -> R) -> R {
+    fn fused<T>(self, work: impl FnOnce(Self::Fused) -> T) -> T {
         kernel!(self.0, work(Packed::new(self.0.inside())))
     }
 }
 
-impl<M: Modulus, S: Lanes> Codec for Packed<M, S> {
+impl<R: Radix, S: Lanes> Codec for Packed<R, S> {
     const LAYOUT: Layout = Layout::Packed;
     const BACKEND: Option<Backend> = Some(S::BACKEND);
 
-    fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Elem<M> {
-        Self::from_parts(&convert::decode::<M>(bytes_of_lane(0)))
+    fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Elem<R> {
+        Self::from_parts(&R::from_words(&R::WORDS.decode(bytes_of_lane)))
     }
 
-    fn encode(self, a: &Elem<M>, _lane: usize, bytes: &mut [u8]) {
-        convert::encode::<M>(&Self::parts(a), bytes);
+    fn encode(self, a: &Elem<R>, _lane: usize, bytes: &mut [u8]) {
+        R::WORDS.encode(&R::to_words(&Self::parts(a)).0, 0, bytes);
     }
 
     #[inline(always)]
@@ -291,9 +291,9 @@ impl<M: Modulus, S: Lanes> Codec for Packed<M, S> {
     }
 
     #[inline(always)]
-    fn load(self, digits: &[u64]) -> Elem<M> {
-        let mut elem = Elem::<M>::splat(Vector::ZERO);
-        for (i, &digit) in digits[..2 * M::LIMBS.len].iter().enumerate() {
+    fn load(self, digits: &[u64]) -> Elem<R> {
+        let mut elem = Elem::<R>::splat(Vector::ZERO);
+        for (i, &digit) in digits[..2 * R::LEN].iter().enumerate() {
             elem[i / 8].0[i % 8] = digit;
         }
         elem

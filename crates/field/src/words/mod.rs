@@ -92,7 +92,7 @@ impl<M: Modulus, K: Multiplier, const D: usize> Scalar<M, K, D> {
         None => 1,
     });
 
-    pub(crate) fn new(multiplier: K) -> Self {
+    pub(crate) const fn new(multiplier: K) -> Self {
         const { assert!(D == 1 || (D == 2 && Self::LAZY), "Fp2 needs nine spare bits") };
         Self(multiplier, PhantomData)
     }

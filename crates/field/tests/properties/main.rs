@@ -8,8 +8,9 @@ use std::ops::Range;
 use isokex_field::Term::{Mul, Square};
 use isokex_field::audit::Limits;
 use isokex_field::{
-    Backend, Codec, Field, Job, Lockstep, MAX_LANES, MAX_TERMS, Modulus, Natural, PrimeField,
-    PrimeJob, is_reduced_vartime, modulus, run_fp, run_fp2,
+    Backend, Codec, Field, Job, Lockstep, MAX_LANES, MAX_TERMS, MersenneField, MersenneJob,
+    Modulus, Natural, PrimeField, PrimeJob, is_reduced_vartime, modulus, run_fp, run_fp2,
+    run_mersenne, store_mersenne,
 };
 use num_bigint::BigUint;
 
@@ -20,6 +21,7 @@ modulus!(P503 = smooth(&[(2, 250), (3, 159)]));
 modulus!(P610 = smooth(&[(2, 305), (3, 192)]));
 modulus!(P747 = smooth(&[(2, 260), (3, 153), (5, 105)]));
 modulus!(P751 = smooth(&[(2, 372), (3, 239)]));
+modulus!(P127 = smooth(&[(2, 127)]));
 modulus!(P511 = csidh(373, 0, 587));
 modulus!(P1020 = csidh(733, 0, 983));
 modulus!(P2047 = csidh(1459, 5, 3413));
@@ -41,6 +43,7 @@ fn every_field_matches_big_integers() {
             fp::<P511>,
             fp::<P1020>,
             fp::<P2047>,
+            mersenne,
         ] {
             assert_eq!(check(), Some(backend));
             assert_eq!(Backend::last_run(), Some(backend));
@@ -57,18 +60,21 @@ fn only_values_below_p_are_reduced() {
     assert!(is_reduced_vartime::<P434>(&bytes));
 }
 
-/// Nine operations are a batch and a single one.
 fn fp2<M: Modulus>() -> Option<Backend> {
     let mut suite = Suite::new::<M>(2, Limits::of_fp2::<M>());
-    run_fp2::<M>(
-        &mut suite,
-        if matches!(Backend::current(), Backend::Ifma | Backend::Emulated) {
-            MAX_LANES + 1
-        } else {
-            1
-        },
-    );
+    run_fp2::<M>(&mut suite, operations());
     suite.ran
+}
+
+fn mersenne() -> Option<Backend> {
+    let mut suite = Suite::new::<P127>(2, Limits::of_mersenne());
+    run_mersenne(&mut suite, operations());
+    suite.ran
+}
+
+/// With lanes, a batch and a single one.
+fn operations() -> usize {
+    if matches!(Backend::current(), Backend::Ifma | Backend::Emulated) { MAX_LANES + 1 } else { 1 }
 }
 
 fn fp<M: Modulus>() -> Option<Backend> {
@@ -92,6 +98,23 @@ impl Job for Suite {
         for _ in 0..TRIALS {
             self.check_rounds(f);
             self.check_the_rest(f);
+        }
+    }
+}
+
+impl MersenneJob for Suite {
+    fn run<F: MersenneField>(&mut self, f: F, items: Range<usize>) {
+        Job::run(self, f, items);
+        for _ in 0..4 {
+            let (a, values) = self.heavy(f);
+            let (model, zero) = (&self.model, &Value::default());
+            let conjugate = |[re, im]: &Value| {
+                [re.clone(), model.sub(zero, &[im.clone(), im.clone()])[0].clone()]
+            };
+            self.expect(f, &f.conjugate(&a), |lane| conjugate(&values[lane]));
+            self.expect(f, &f.half_power(&a), |lane| {
+                (0..126).fold(values[lane].clone(), |x, _| model.mul(&x, &x))
+            });
         }
     }
 }
@@ -215,7 +238,11 @@ impl Suite {
     }
 
     fn store<F: Codec>(&self, value: &Value) -> Vec<u64> {
-        self.model.forms[F::LAYOUT as usize].store(&self.model.encode(value)).collect()
+        let encoded = &self.model.encode(value);
+        if self.model.is_mersenne() {
+            return store_mersenne(F::LAYOUT, encoded).chain([u64::MAX; 2]).collect();
+        }
+        self.model.forms[F::LAYOUT as usize].store(encoded).collect()
     }
 
     #[track_caller]

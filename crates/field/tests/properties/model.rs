@@ -22,7 +22,7 @@ impl Model {
         let (p, one) = (BigUint::from_bytes_le(&M::P.to_le_bytes()), BigUint::from(1u8));
         let mut edges =
             vec![BigUint::ZERO, one.clone(), &p - 1u8, &p - 2u8, &p >> 1, (&p >> 1) + 1u8];
-        for width in [52, 62, 64] {
+        for width in [43, 52, 62, 64] {
             for bit in (width..p.bits()).step_by(width as usize) {
                 edges.extend([
                     &one << bit,
@@ -48,6 +48,11 @@ impl Model {
         }
     }
 
+    /// That field has no Montgomery form, and ignores the top bit of an encoding.
+    pub(crate) fn is_mersenne(&self) -> bool {
+        self.p.bits() == 127
+    }
+
     pub(crate) fn below(&mut self, bound: usize) -> usize {
         self.rng.next_u32() as usize % bound
     }
@@ -71,8 +76,13 @@ impl Model {
     }
 
     pub(crate) fn decode(&self, bytes: &[u8]) -> Value {
-        let mut coordinates =
-            bytes.chunks(self.len).map(|bytes| BigUint::from_bytes_le(bytes) % &self.p);
+        let mut coordinates = bytes.chunks(self.len).map(|bytes| {
+            let mut value = BigUint::from_bytes_le(bytes);
+            if self.is_mersenne() {
+                value.set_bit(127, false);
+            }
+            value % &self.p
+        });
         [0, 1].map(|_| coordinates.next().unwrap_or_default())
     }
 

@@ -15,13 +15,12 @@ use isokex_curve::Point;
 use isokex_field::taint::{conceal, declassify};
 use isokex_field::{Modulus, PrimeField, PrimeJob, is_reduced_vartime, run_fp};
 use shake::{ExtendableOutput, Shake256, Shake256Reader, Update};
-use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
 use self::parameters::{P511, P1020, P2047, Parameters};
 use self::walk::Walk;
-use crate::Error;
 use crate::primitive::{Action, Random, SecretBytes};
+use crate::{Error, reveal};
 
 pub(crate) const CTIDH_511: Ctidh = Ctidh::new::<P511>(&parameters::CTIDH_511);
 pub(crate) const CTIDH_512: Ctidh = Ctidh::new::<P511>(&parameters::CTIDH_512);
@@ -73,7 +72,7 @@ impl Action for Ctidh {
     }
 
     fn check_own_public(&self, public: &[u8]) -> Result<(), Error> {
-        if is_base_curve(public) { Err(Error::BaseCurve) } else { Ok(()) }
+        if reveal::is_zero(public) { Err(Error::BaseCurve) } else { Ok(()) }
     }
 
     fn apply_to_base(&self, secret: &[u8]) -> Result<Vec<u8>, Error> {
@@ -86,12 +85,8 @@ impl Action for Ctidh {
     fn apply(&self, secret: &[u8], public: &[u8]) -> Result<SecretBytes, Error> {
         let mut shared = Zeroizing::new(public.to_vec());
         self.act_in_place(secret, &mut shared)?;
-        if is_base_curve(&shared) { Err(Error::BaseCurveResult) } else { Ok(shared) }
+        if reveal::is_zero(&shared) { Err(Error::BaseCurveResult) } else { Ok(shared) }
     }
-}
-
-fn is_base_curve(bytes: &[u8]) -> bool {
-    secret::revealed(bytes.iter().fold(0, |any, byte| any | byte).ct_eq(&0))
 }
 
 /// Points and coins come from the system's source alone. A sender who could predict validation's

@@ -3,13 +3,13 @@
 
 use alloc::vec;
 
-use isokex_field::taint::declassify;
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq, ConstantTimeGreater};
 use zeroize::Zeroizing;
 
 use super::parameters::Parameters;
 use crate::Error;
 use crate::primitive::{Random, SecretBytes};
+use crate::reveal::revealed;
 
 /// The most primes in a batch plus its bound.
 const MAX_WORDS: usize = 26;
@@ -48,12 +48,6 @@ pub(super) fn is_negative(exponent: u8) -> Choice {
 
 pub(super) fn magnitude(exponent: u8) -> u8 {
     u8::conditional_select(&exponent, &exponent.wrapping_neg(), is_negative(exponent))
-}
-
-/// Makes a bit public.
-pub(super) fn revealed(mut choice: Choice) -> bool {
-    declassify(&mut choice);
-    choice.into()
 }
 
 /// Stars and bars: shuffles one marker for each prime among `bound` stars by sorting random words, and

@@ -11,8 +11,9 @@ use shake::XofReader;
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq, ConstantTimeGreater};
 
 use super::parameters::{Batch, MAX_BATCHES, MAX_PRIMES, Parameters};
-use super::secret::{is_negative, magnitude, revealed};
+use super::secret::{is_negative, magnitude};
 use super::wire;
+use crate::reveal::revealed;
 
 /// A walk in progress. It lives on the stack that the field's dispatch wipes.
 pub(super) struct Walk<'a, F: PrimeField, R> {

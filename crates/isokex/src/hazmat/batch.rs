@@ -1,4 +1,4 @@
-//! Many bare operations at once, which SIDH and SIKE run side by side in vector lanes.
+//! Many bare operations at once, which CHS, SIDH and SIKE run side by side in vector lanes.
 //!
 //! A batch has any length and may mix schemes. Each item gets the result that it would get alone.
 

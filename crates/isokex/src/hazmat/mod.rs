@@ -23,6 +23,7 @@ use core::fmt;
 use rand_core::TryCryptoRng;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
+pub use crate::chs::chains as chs;
 use crate::primitive::{KemSecret, Primitive, SecretBytes};
 pub use crate::random::Replay;
 use crate::random::adapt;

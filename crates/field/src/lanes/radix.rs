@@ -1,0 +1,76 @@
+//! The limb arithmetic that [`Packed`](super::Packed) and [`Batch`](super::Batch) arrange in lanes.
+
+use super::{Lanes, Vector};
+use crate::Term::Mul;
+use crate::words::Mask;
+use crate::{Array, Codec, Field};
+
+/// Eight values: vector `i` holds limb `i` of each.
+pub(crate) type Limbs<R> = <R as Radix>::Limbs<Vector>;
+/// A product before its reduction.
+pub(crate) type Wide<R> = [Limbs<R>; 2];
+/// The limbs of the real and the imaginary part of one element.
+pub(crate) type Parts<R> = [<R as Radix>::Limbs<u64>; 2];
+
+/// A way to write Fp in signed limbs, and to multiply there.
+pub(crate) trait Radix: Copy + 'static {
+    /// One `T` for each limb.
+    type Limbs<T: Copy>: Array<T>;
+    /// One vector for every four limbs.
+    type Quads: Array<Vector>;
+    /// The lanes of a batch inside [`Field::fused`].
+    type InBatch<S: Lanes>: Lanes;
+    /// The same Fp2 on portable words, for what is rare or serial.
+    type Words: Codec<Mask = Mask, Elem: Copy>;
+
+    const LEN: usize = <Self::Limbs<u64>>::LEN;
+    /// Whether a product is so short that a batch should inline it.
+    const SHORT: bool;
+    const WORDS: Self::Words;
+
+    fn fuse_batch<S: Lanes, T>(s: S, work: impl FnOnce(Self::InBatch<S>) -> T) -> T;
+
+    /// Turns limb `i` of a sum of up to `terms` coordinates into that of a multiplier, by adding a
+    /// multiple of p.
+    fn lift(s: impl Lanes, limb: Vector, i: usize, terms: u64) -> Vector;
+
+    /// The multiplicand for the limbs of a sum of up to `terms` coordinates.
+    fn multiplicand(s: impl Lanes, terms: u64, limb: impl Fn(usize) -> Vector) -> Limbs<Self>;
+
+    /// A multiplier times a multiplicand.
+    fn multiply(s: impl Lanes, x: impl Fn(usize) -> Vector, y: &Limbs<Self>) -> Wide<Self>;
+
+    /// `addend + x0 y0 + x1 y1 + ...`, reduced to a positive value of weight 1.
+    fn reduce<const T: usize>(
+        s: impl Lanes,
+        addend: Option<&Wide<Self>>,
+        x: impl Fn(usize) -> [Vector; T],
+        y: [&Limbs<Self>; T],
+    ) -> Limbs<Self>;
+
+    fn from_words(a: &<Self::Words as Field>::Elem) -> Parts<Self>;
+
+    /// The result is fully reduced, and comes with a mask that is set if it is zero.
+    fn to_words(a: &Parts<Self>) -> (<Self::Words as Field>::Elem, Mask);
+
+    fn invert_words(a: &<Self::Words as Field>::Elem) -> <Self::Words as Field>::Elem {
+        Self::WORDS.invert(a)
+    }
+
+    /// The inverse of each element, or zero for zero. They share one inversion, by Montgomery's trick.
+    fn invert<const N: usize>(elems: &[Parts<Self>; N]) -> [Parts<Self>; N] {
+        let (f, mut elems) = (Self::WORDS, elems.each_ref().map(Self::to_words));
+        let [zero, one] = [0, 1].map(|value| f.constant(value));
+        let (mut products_before, mut product) = ([one; N], one);
+        for ((elem, is_zero), before) in elems.iter_mut().zip(&mut products_before) {
+            f.assign(*is_zero, elem, &one);
+            (*before, product) = (product, f.mul(&product, elem));
+        }
+        let mut inverse = Self::invert_words(&product);
+        for ((elem, is_zero), before) in elems.iter_mut().zip(&products_before).rev() {
+            [*elem, inverse] = f.round([Mul(&inverse, before), Mul(&inverse, elem)]);
+            f.assign(*is_zero, elem, &zero);
+        }
+        elems.map(|(elem, _)| Self::from_words(&elem))
+    }
+}

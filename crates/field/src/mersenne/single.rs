@@ -1,0 +1,170 @@
+//! One operation in the lanes. An element is one vector of three (real, imaginary) pairs of limbs, and a
+//! product works on it in place: for a prime this short, packing a round would cost more than it saves.
+
+use super::limbs::{LIFT, MASK, WIDTH};
+use super::{Mersenne, MersenneField, on_fastest_words};
+use crate::integer::spread;
+use crate::lanes::{Lanes, Radix, Vector};
+use crate::words::Mask;
+use crate::{Backend, Codec, Field, Layout, Term};
+
+#[derive(Clone, Copy)]
+pub(crate) struct MersenneSingle<S>(pub(crate) S);
+
+const REAL_LANES: u8 = 0b0101_0101;
+/// Moves each limb up by one, and the top one to the bottom.
+const ROTATED: [u64; 8] = [4, 5, 0, 1, 2, 3, 6, 7];
+
+impl<S: Lanes> MersenneSingle<S> {
+    /// (a + bi) y is a y + b (i y).
+    #[inline(always)]
+    fn product(self, x: Vector, y: Vector) -> Vector {
+        let (s, x) = (self.0, &self.lift(x, 1));
+        let i_y = s.negate_lanes(s.exchange(y), REAL_LANES);
+        let reals = [s.splat_lane(x, 0), s.splat_lane(x, 2), s.splat_lane(x, 4)];
+        let halves = self.accumulate([Vector::ZERO; 2], reals, self.lift(y, 1));
+        let imaginaries = [s.splat_lane(x, 1), s.splat_lane(x, 3), s.splat_lane(x, 5)];
+        self.carry(self.accumulate(halves, imaginaries, self.lift(i_y, 1)))
+    }
+
+    /// (a + bi)^2 is (a + b, 2a) (a - b, b), lane by lane.
+    #[inline(always)]
+    fn squared(self, x: Vector) -> Vector {
+        let s = self.0;
+        let sums = self.lift(s.add(s.pick(x, [0, 0, 2, 2, 4, 4, 6, 6]), s.exchange(x)), 2);
+        let differences =
+            self.lift(s.sub(x, s.shuffle(x, Vector::ZERO, [1, 9, 3, 11, 5, 13, 7, 15])), 2);
+        let pair = inlined!(|i: u64| s.pick(sums, [i, i + 1, i, i + 1, i, i + 1, i, i + 1]));
+        self.carry(self.accumulate([Vector::ZERO; 2], [pair(0), pair(2), pair(4)], differences))
+    }
+
+    #[inline(always)]
+    fn lift(self, x: Vector, terms: u64) -> Vector {
+        let [a, b, c] = [terms * LIFT[0], terms * LIFT[1], terms * LIFT[2]];
+        self.0.add(x, Vector([a, a, b, b, c, c, 0, 0]))
+    }
+
+    /// Adds the low and the high halves of the three limbs `x` times `y`.
+    #[inline(always)]
+    fn accumulate(
+        self,
+        [mut low, mut high]: [Vector; 2],
+        x: [Vector; 3],
+        y: Vector,
+    ) -> [Vector; 2] {
+        let (s, wrapped) = (self.0, self.0.shift_left::<2>(y));
+        // y, 2^43 y and 2^86 y.
+        let y = [
+            y,
+            s.shuffle(wrapped, y, [4, 5, 8, 9, 10, 11, 14, 15]),
+            s.shuffle(wrapped, y, [2, 3, 4, 5, 8, 9, 14, 15]),
+        ];
+        for i in 0..3 {
+            (low, high) = (self.0.mul_low(low, x[i], y[i]), self.0.mul_high(high, x[i], y[i]));
+        }
+        [low, high]
+    }
+
+    /// As in [`Mersenne::reduce`], with the limbs side by side.
+    #[inline(always)]
+    fn carry(self, [low, high]: [Vector; 2]) -> Vector {
+        let s = self.0;
+        let up = inlined!(|x, bits: u64| s.shift_lanes_left(
+            s.pick(x, ROTATED),
+            Vector([bits + 2, bits + 2, bits, bits, bits, bits, 0, 0])
+        ));
+        let columns = s.add(low, up(high, 9));
+        s.add(s.and(columns, s.splat(MASK)), up(s.shift_right::<WIDTH>(columns), 0))
+    }
+
+    fn from_words(a: &[u128; 2]) -> Vector {
+        let [[a, b, c], [d, e, f]] = Mersenne::from_words(a);
+        Vector([a, d, b, e, c, f, 0, 0])
+    }
+
+    fn to_words(&Vector([a, d, b, e, c, f, ..]): &Vector) -> [u128; 2] {
+        Mersenne::to_words(&[[a, b, c], [d, e, f]]).0
+    }
+}
+
+impl<S: Lanes> Field for MersenneSingle<S> {
+    type Elem = Vector;
+    type Mask = Mask;
+    type Fused = MersenneSingle<S::Inside>;
+
+    #[inline(always)]
+    fn constant(self, value: u32) -> Vector {
+        Vector([value.into(), 0, 0, 0, 0, 0, 0, 0])
+    }
+
+    #[inline(always)]
+    fn add(self, a: &Vector, b: &Vector) -> Vector {
+        kernel!(self.0, self.0.add(*a, *b))
+    }
+
+    #[inline(always)]
+    fn sub(self, a: &Vector, b: &Vector) -> Vector {
+        kernel!(self.0, self.0.sub(*a, *b))
+    }
+
+    #[inline(always)]
+    fn round<const N: usize>(self, terms: [Term<'_, Vector>; N]) -> [Vector; N] {
+        let mut products = [Vector::ZERO; N];
+        unrolled!(n in N, {
+            products[n] = match terms[n] {
+                Term::Mul(a, b) => kernel!(self.0, self.product(*a, *b)),
+                Term::Square(a) => kernel!(self.0, self.squared(*a)),
+            }
+        });
+        products
+    }
+
+    fn invert(self, a: &Vector) -> Vector {
+        Self::from_words(&Mersenne::invert_words(&Self::to_words(a)))
+    }
+
+    #[inline(always)]
+    fn swap(self, mask: Mask, a: &mut Vector, b: &mut Vector) {
+        let (s, a, b) = (self.0, core::array::from_mut(a), core::array::from_mut(b));
+        kernel!(s, s.swap_all(s.splat(mask.0), a, b));
+    }
+
+    #[inline(always)]
+    fn fused<R>(self, work: impl FnOnce(Self::Fused) -> R) -> R {
+        kernel!(self.0, work(MersenneSingle(self.0.inside())))
+    }
+}
+
+impl<S: Lanes> Codec for MersenneSingle<S> {
+    const LAYOUT: Layout = Layout::Packed;
+    const BACKEND: Option<Backend> = Some(S::BACKEND);
+
+    fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Vector {
+        Self::from_words(&Mersenne::WORDS.decode(bytes_of_lane))
+    }
+
+    fn encode(self, a: &Vector, _lane: usize, bytes: &mut [u8]) {
+        Mersenne::WORDS.encode(&Self::to_words(a), 0, bytes);
+    }
+
+    #[inline(always)]
+    fn mask(self, bits: u8) -> Mask {
+        Mask(spread(bits.into()))
+    }
+
+    #[inline(always)]
+    fn load(self, digits: &[u64]) -> Vector {
+        Vector(*digits.first_chunk().expect("two digits follow an element"))
+    }
+}
+
+impl<S: Lanes> MersenneField for MersenneSingle<S> {
+    fn conjugate(self, a: &Vector) -> Vector {
+        kernel!(self.0, self.0.negate_lanes(*a, !REAL_LANES))
+    }
+
+    /// Squares that wait for each other are faster on words.
+    fn half_power(self, a: &Vector) -> Vector {
+        Self::from_words(&on_fastest_words!(|f| f.half_power(&Self::to_words(a))))
+    }
+}

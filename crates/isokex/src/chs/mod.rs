@@ -1,0 +1,172 @@
+//! Compact Diffie-Hellman on the x-line of a Q-curve, after Costello, Hisil and Smith. `docs/chs.md`
+//! has the curve and the format.
+
+pub mod chains;
+mod constants;
+mod endomorphism;
+mod fixed_base;
+#[cfg(test)]
+mod tests;
+
+use alloc::vec;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use isokex_curve::Point;
+use isokex_curve::two_dimensional::{MAX_BITS, binary_chain};
+use isokex_field::taint::declassify;
+use isokex_field::{MAX_LANES, MersenneField, MersenneJob, run_mersenne};
+use zeroize::Zeroizing;
+
+use self::constants::Element;
+use crate::Error;
+use crate::primitive::{Action, Random, SecretBytes};
+
+const LEN: usize = size_of::<Element>();
+
+/// The bits in each half of a secret.
+const HALF_BITS: usize = 126;
+
+pub(crate) struct Chs;
+
+impl Action for Chs {
+    fn secret_len(&self) -> usize {
+        LEN
+    }
+
+    fn public_len(&self) -> usize {
+        LEN
+    }
+
+    fn sample(&self, random: &mut Random<'_>) -> Result<SecretBytes, Error> {
+        let mut secret = Zeroizing::new(vec![0; LEN]);
+        random.try_fill_bytes(&mut secret)?;
+        Ok(secret)
+    }
+
+    /// Every x lies on the curve or on its twist, and both are strong.
+    fn validate(&self, _public: &[u8]) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn apply_to_base(&self, secret: &[u8]) -> Result<Vec<u8>, Error> {
+        self.apply_to_base_batch(&[secret]).remove(0)
+    }
+
+    fn apply(&self, secret: &[u8], public: &[u8]) -> Result<SecretBytes, Error> {
+        self.apply_batch(&[(secret, public)]).remove(0)
+    }
+
+    fn batch_width(&self) -> usize {
+        MAX_LANES
+    }
+
+    fn apply_to_base_batch(&self, secrets: &[&[u8]]) -> Vec<Result<Vec<u8>, Error>> {
+        let publish = |mut public: SecretBytes| {
+            declassify(public.as_mut_slice());
+            core::mem::take(&mut *public)
+        };
+        Batch::run(Inputs::Secrets(secrets), secrets.len())
+            .into_iter()
+            .map(|result| result.map(publish))
+            .collect()
+    }
+
+    fn apply_batch(&self, pairs: &[(&[u8], &[u8])]) -> Vec<Result<SecretBytes, Error>> {
+        Batch::run(Inputs::Pairs(pairs), pairs.len())
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Inputs<'a> {
+    Secrets(&'a [&'a [u8]]),
+    Pairs(&'a [(&'a [u8], &'a [u8])]),
+}
+
+struct Batch<'a> {
+    inputs: Inputs<'a>,
+    results: Vec<Result<SecretBytes, Error>>,
+}
+
+impl<'a> Batch<'a> {
+    fn run(inputs: Inputs<'a>, count: usize) -> Vec<Result<SecretBytes, Error>> {
+        let mut batch = Self { inputs, results: Vec::with_capacity(count) };
+        run_mersenne(&mut batch, count);
+        batch.results
+    }
+}
+
+impl MersenneJob for Batch<'_> {
+    fn run<F: MersenneField>(&mut self, f: F, items: Range<usize>) {
+        let mut scalars = [[0; 2]; MAX_LANES];
+        for (scalars, item) in scalars.iter_mut().zip(items.clone()) {
+            *scalars = halves(match self.inputs {
+                Inputs::Secrets(secrets) => secrets[item],
+                Inputs::Pairs(pairs) => pairs[item].0,
+            });
+        }
+        let scalars = &scalars[..F::LAYOUT.lanes()];
+        let point = match self.inputs {
+            Inputs::Secrets(_) => fixed_base::multiply(f, scalars),
+            // Idle lanes repeat the last key.
+            Inputs::Pairs(pairs) => multiply(
+                f,
+                scalars,
+                HALF_BITS,
+                f.decode(|lane| pairs[(items.start + lane).min(items.end - 1)].1),
+            ),
+        };
+        let x = affine(f, &point);
+        for lane in 0..items.len() {
+            let mut bytes = Zeroizing::new(vec![0; LEN]);
+            f.encode(&x, lane, &mut bytes);
+            self.results.push(if crate::reveal::is_zero(&bytes) {
+                Err(Error::ZeroResult)
+            } else {
+                Ok(bytes)
+            });
+        }
+    }
+}
+
+/// The a and b of a secret.
+fn halves(secret: &[u8]) -> [u128; 2] {
+    [0, 1].map(|i| u128::from_le_bytes(secret.as_chunks().0[i]) >> (128 - HALF_BITS))
+}
+
+/// [4](aP + b psi(P)) by Bernstein's chain, for each lane's x(P) and scalars of that many bits.
+#[inline(never)]
+fn multiply<F: MersenneField>(
+    f: F,
+    lanes: &[[u128; 2]],
+    bits: usize,
+    x: F::Elem,
+) -> Point<F::Elem> {
+    let curve = endomorphism::curve(f);
+    let known = endomorphism::differences(f, &endomorphism::clear_cofactor(f, &curve, x));
+    binary_chain(f, &curve.plus, &known, &slices(lanes)[..bits])
+}
+
+/// For each bit of the scalars, a byte that holds that bit of every lane.
+fn slices(lanes: &[[u128; 2]]) -> [[u8; 2]; MAX_BITS] {
+    let mut slices = [[0; 2]; MAX_BITS];
+    for (byte, slices) in slices.chunks_mut(8).enumerate() {
+        for half in 0..2 {
+            let column = lanes.iter().rev().fold(0u64, |column, halves| {
+                column << 8 | u64::from(halves[half].to_le_bytes()[byte])
+            });
+            for (bit, slice) in slices.iter_mut().enumerate() {
+                // The product gathers the low bit of each byte into the top byte.
+                slice[half] = ((column >> bit & 0x0101_0101_0101_0101)
+                    .wrapping_mul(0x0102_0408_1020_4080)
+                    >> 56) as u8;
+            }
+        }
+    }
+    slices
+}
+
+/// Infinity gives zero.
+fn affine<F: MersenneField>(f: F, point: &Point<F::Elem>) -> F::Elem {
+    f.mul(&point.x, &f.invert(&point.z))
+}

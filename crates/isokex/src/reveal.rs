@@ -1,0 +1,14 @@
+//! Bits that are computed from secrets and then made public.
+
+use isokex_field::taint::declassify;
+use subtle::{Choice, ConstantTimeEq};
+
+pub(crate) fn revealed(mut choice: Choice) -> bool {
+    declassify(&mut choice);
+    choice.into()
+}
+
+/// Whether all the bytes are zero, and nothing else about them.
+pub(crate) fn is_zero(bytes: &[u8]) -> bool {
+    revealed(bytes.iter().fold(0, |any, byte| any | byte).ct_eq(&0))
+}
