@@ -191,6 +191,7 @@ pub(crate) mod tests {
         let (ciphertext, sent) = public.encapsulate_with_rng(&mut UnwrapErr(SysRng));
         assert_eq!(secret.try_decapsulate(&ciphertext), Ok(sent));
         assert!(secret.try_decapsulate(&Default::default()).is_err());
-        assert!(EncapsulationKey::<K>::new(&Default::default()).is_err());
+        let takes_any_key = K::SCHEME == Scheme::CHS;
+        assert_eq!(EncapsulationKey::<K>::new(&Default::default()).is_ok(), takes_any_key);
     }
 }

@@ -21,64 +21,89 @@ impl Lanes for Emulated {
         self
     }
 
-    #[inline(never)]
+    #[inline]
     fn splat(self, value: u64) -> Vector {
         Vector([value; 8])
     }
 
-    #[inline(never)]
+    #[inline]
     fn add(self, a: Vector, b: Vector) -> Vector {
-        Vector(from_fn(|i| a.0[i].wrapping_add(b.0[i])))
+        zip(&a, &b, u64::wrapping_add)
     }
 
-    #[inline(never)]
+    #[inline]
     fn sub(self, a: Vector, b: Vector) -> Vector {
-        Vector(from_fn(|i| a.0[i].wrapping_sub(b.0[i])))
+        zip(&a, &b, u64::wrapping_sub)
     }
 
-    #[inline(never)]
+    #[inline]
     fn and(self, a: Vector, b: Vector) -> Vector {
-        Vector(from_fn(|i| a.0[i] & b.0[i]))
+        zip(&a, &b, |a, b| a & b)
     }
 
-    #[inline(never)]
+    #[inline]
     fn xor(self, a: Vector, b: Vector) -> Vector {
         a ^ b
     }
 
-    #[inline(never)]
     fn shift_left<const BITS: u32>(self, a: Vector) -> Vector {
-        Vector(a.0.map(|lane| lane << BITS))
+        zip(&a, &a, |a, _| a << BITS)
     }
 
-    #[inline(never)]
     fn shift_lanes_left(self, a: Vector, bits: Vector) -> Vector {
-        Vector(from_fn(|i| a.0[i] << bits.0[i]))
+        zip(&a, &bits, |a, bits| a << bits)
     }
 
-    #[inline(never)]
     fn shift_right<const BITS: u32>(self, a: Vector) -> Vector {
-        Vector(a.0.map(|lane| (lane as i64 >> BITS) as u64))
+        zip(&a, &a, |a, _| (a as i64 >> BITS) as u64)
     }
 
-    #[inline(never)]
-    fn mul_low(self, sum: Vector, a: Vector, b: Vector) -> Vector {
-        Vector(from_fn(|i| sum.0[i].wrapping_add(a.0[i].wrapping_mul(b.0[i]) & LIMB_MASK)))
+    #[inline(always)]
+    fn mul_low(self, mut sum: Vector, a: Vector, b: Vector) -> Vector {
+        add_low_halves(&mut sum, &a, &b);
+        sum
     }
 
-    #[inline(never)]
-    fn mul_high(self, sum: Vector, a: Vector, b: Vector) -> Vector {
-        let high = |a: u64, b: u64| (a << (64 - LIMB_BITS)).carrying_mul(b & LIMB_MASK, 0).1;
-        Vector(from_fn(|i| sum.0[i].wrapping_add(high(a.0[i], b.0[i]))))
+    #[inline(always)]
+    fn mul_high(self, mut sum: Vector, a: Vector, b: Vector) -> Vector {
+        add_high_halves(&mut sum, &a, &b);
+        sum
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn shuffle(self, a: Vector, b: Vector, picks: [u64; 8]) -> Vector {
-        Vector(picks.map(|pick| [&a, &b][pick as usize / 8].0[pick as usize % 8]))
+        shuffle([&a, &b], &picks)
     }
 
     #[inline(never)]
     fn negate_lanes(self, a: Vector, lanes: u8) -> Vector {
         Vector(from_fn(|i| if lanes >> i & 1 == 1 { a.0[i].wrapping_neg() } else { a.0[i] }))
     }
+}
+
+#[inline(always)]
+fn zip(a: &Vector, b: &Vector, each: impl Fn(u64, u64) -> u64) -> Vector {
+    Vector(from_fn(|i| each(a.0[i], b.0[i])))
+}
+
+// The long operations stay out of line, or the kernels would take minutes to compile.
+
+#[inline(never)]
+fn add_low_halves(sum: &mut Vector, a: &Vector, b: &Vector) {
+    for i in 0..8 {
+        sum.0[i] = sum.0[i].wrapping_add(a.0[i].wrapping_mul(b.0[i]) & LIMB_MASK);
+    }
+}
+
+#[inline(never)]
+fn add_high_halves(sum: &mut Vector, a: &Vector, b: &Vector) {
+    for i in 0..8 {
+        let (_, high) = (a.0[i] << (64 - LIMB_BITS)).carrying_mul(b.0[i] & LIMB_MASK, 0);
+        sum.0[i] = sum.0[i].wrapping_add(high);
+    }
+}
+
+#[inline(never)]
+fn shuffle(sources: [&Vector; 2], picks: &[u64; 8]) -> Vector {
+    Vector(from_fn(|i| sources[picks[i] as usize / 8 % 2].0[picks[i] as usize % 8]))
 }
