@@ -6,7 +6,8 @@
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
-use crate::{Field, Term};
+use crate::lanes::Vector;
+use crate::{Array, Field, Term};
 
 /// Room for one `T`.
 pub(crate) struct Place<'a, T>(&'a mut MaybeUninit<T>, Filled<'a>);
@@ -48,12 +49,60 @@ impl<'a, T, const N: usize> Place<'a, [T; N]> {
         self,
         mut fill: impl for<'b> FnMut(usize, Place<'b, T>) -> Filled<'b>,
     ) -> Filled<'a> {
-        // SAFETY: both types have the layout of `[T; N]`, and neither has to be initialised.
-        let items = unsafe { &mut *self.0.as_mut_ptr().cast::<[MaybeUninit<T>; N]>() };
-        for (i, item) in items.iter_mut().enumerate() {
+        for (i, item) in items(self.0).iter_mut().enumerate() {
             fill(i, Place(item, Filled(PhantomData)));
         }
         self.1
+    }
+}
+
+impl<'a, T> Place<'a, [T; 2]> {
+    /// [`each`](Self::each) without a loop, for two different ways to fill.
+    #[inline(always)]
+    pub(crate) fn both(
+        self,
+        first: impl for<'b> FnOnce(Place<'b, T>) -> Filled<'b>,
+        second: impl for<'b> FnOnce(Place<'b, T>) -> Filled<'b>,
+    ) -> Filled<'a> {
+        let [a, b] = items(self.0);
+        first(Place(a, Filled(PhantomData)));
+        second(Place(b, Filled(PhantomData)));
+        self.1
+    }
+}
+
+#[inline(always)]
+fn items<T, const N: usize>(array: &mut MaybeUninit<[T; N]>) -> &mut [MaybeUninit<T>; N] {
+    // SAFETY: both types have the layout of `[T; N]`, and neither has to be initialised.
+    unsafe { &mut *array.as_mut_ptr().cast() }
+}
+
+/// An array of vectors that is filled from the front, and so need not be zeroed first.
+pub(crate) struct Filling<A> {
+    array: MaybeUninit<A>,
+    len: usize,
+}
+
+impl<A: Array<Vector>> Filling<A> {
+    #[inline(always)]
+    pub(crate) fn new() -> Self {
+        const { assert!(size_of::<A>() == A::LEN * size_of::<Vector>()) };
+        Self { array: MaybeUninit::uninit(), len: 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, item: Vector) {
+        assert!(self.len < A::LEN);
+        // SAFETY: `A` is `[Vector; A::LEN]`, the trait's one implementation, and the index is below that.
+        unsafe { self.array.as_mut_ptr().cast::<Vector>().add(self.len).write(item) };
+        self.len += 1;
+    }
+
+    #[inline(always)]
+    pub(crate) fn full(&self) -> &A {
+        assert!(self.len == A::LEN);
+        // SAFETY: `push` has written every item.
+        unsafe { self.array.assume_init_ref() }
     }
 }
 

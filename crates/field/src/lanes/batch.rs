@@ -2,9 +2,9 @@
 
 use core::marker::PhantomData;
 
-use super::{Lanes, Limbs, Parts, Radix, Vector, Wide};
+use super::{Lanes, Limbs, Parts, Radix, Vector};
 use crate::integer::opaque;
-use crate::place::{Filled, OneByOne, Place, build};
+use crate::place::{Filled, Filling, OneByOne, Place, build};
 use crate::{Array, Backend, Codec, Field, Layout, MAX_LANES, Term};
 
 #[derive(Clone, Copy)]
@@ -13,27 +13,21 @@ pub(crate) struct Batch<R, S>(S, PhantomData<R>);
 /// The real parts, then the imaginary parts.
 type Elem<R> = [Limbs<R>; 2];
 
+/// A multiplicand in the making, and its latest limb.
+type Prepared<'a, R> = (&'a mut Filling<Limbs<R>>, Vector);
+
 impl<R: Radix, S: Lanes> Batch<R, S> {
     #[inline(always)]
     pub(crate) fn new(lanes: S) -> Self {
         Self(lanes, PhantomData)
     }
 
-    /// `(addend + x y) / R`, where `x` and `y` give the limbs of sums of up to two coordinates. Each is
-    /// a kernel of its own, because in a longer one the compiler copies operands to the stack.
+    /// Prepares limb `i` of a later product's multiplicand, a sum of two coordinates. Inside an earlier
+    /// product's loop that is free; before its own it would leave the multiplier idle.
     #[inline(always)]
-    fn reduce<'a>(
-        self,
-        place: Place<'a, Limbs<R>>,
-        addend: Option<&Wide<R>>,
-        x: impl Fn(usize) -> Vector,
-        y: impl Fn(usize) -> Vector,
-    ) -> Filled<'a> {
-        let s = self.0;
-        kernel!(s, {
-            let y = R::multiplicand(s, 2, y);
-            place.put(R::reduce::<1>(s, addend, inlined!(|i| [R::lift(s, x(i), i, 2)]), [&y]))
-        })
+    fn prepare(s: impl Lanes, (y, last): &mut Prepared<'_, R>, limb: Vector, i: usize) {
+        *last = R::chain(s, *last, R::lift(s, limb, i, 2));
+        y.push(*last);
     }
 
     fn from_lanes(parts_of_lane: impl Fn(usize) -> Parts<R>) -> Elem<R> {
@@ -69,42 +63,60 @@ impl<R: Radix, S: Lanes> OneByOne for Batch<R, S> {
         [c, d]: &Elem<R>,
     ) -> Filled<'a> {
         let s = self.0;
-        let k = &kernel!(s, {
-            let y = R::multiplicand(s, 1, inlined!(|i| c[i]));
-            R::multiply(s, inlined!(|i| R::lift(s, s.add(a[i], b[i]), i, 2)), &y)
-        });
-        place.each(
-            #[inline(always)]
-            |part, place| match part {
-                0 => self.reduce(
-                    place,
-                    Some(k),
-                    inlined!(|i| s.sub(Vector::ZERO, b[i])),
-                    inlined!(|i| s.add(c[i], d[i])),
-                ),
-                _ => {
-                    self.reduce(place, Some(k), inlined!(|i| a[i]), inlined!(|i| s.sub(d[i], c[i])))
-                }
-            },
-        )
+        kernel!(s, {
+            let (mut low, mut c_plus_d, mut d_minus_c) =
+                (Filling::new(), Filling::new(), Filling::new());
+            let mut later = [(&mut c_plus_d, Vector::ZERO), (&mut d_minus_c, Vector::ZERO)];
+            let a_plus_b = inlined!(|i: usize| {
+                Self::prepare(s, &mut later[0], s.add(c[i], d[i]), i);
+                Self::prepare(s, &mut later[1], s.sub(d[i], c[i]), i);
+                R::lift(s, s.add(a[i], b[i]), i, 2)
+            });
+            let high =
+                R::multiply(s, a_plus_b, &R::multiplicand(s, 1, inlined!(|i| c[i])), &mut low);
+            let k = Some([low.full(), &high]);
+            let minus_b = inlined!(|i| [R::lift(s, s.sub(Vector::ZERO, b[i]), i, 1)]);
+            place.both(
+                #[inline(always)]
+                |place| place.put(R::reduce(s, k, minus_b, [&{ *c_plus_d.full() }])),
+                #[inline(always)]
+                |place| {
+                    place.put(R::reduce(
+                        s,
+                        k,
+                        inlined!(|i| [R::lift(s, a[i], i, 1)]),
+                        [&{ *d_minus_c.full() }],
+                    ))
+                },
+            )
+        })
     }
 
-    /// (a + bi)^2 = (a - b)(a + b) + 2ab i.
+    /// (a + bi)^2 = (a + b)(a - b) + 2ab i.
     #[inline(always)]
     fn squared<'a>(self, place: Place<'a, Elem<R>>, [a, b]: &Elem<R>) -> Filled<'a> {
         let s = self.0;
-        place.each(
-            #[inline(always)]
-            |part, place| match part {
-                0 => self.reduce(
-                    place,
-                    None,
-                    inlined!(|i| s.sub(a[i], b[i])),
-                    inlined!(|i| s.add(a[i], b[i])),
-                ),
-                _ => self.reduce(place, None, inlined!(|i| s.add(a[i], a[i])), inlined!(|i| b[i])),
-            },
-        )
+        kernel!(s, {
+            let mut only_b = Filling::new();
+            let mut later = (&mut only_b, Vector::ZERO);
+            let a_plus_b = inlined!(|i: usize| {
+                Self::prepare(s, &mut later, b[i], i);
+                [R::lift(s, s.add(a[i], b[i]), i, 2)]
+            });
+            let real = R::reduce(
+                s,
+                None,
+                a_plus_b,
+                [&R::multiplicand(s, 2, inlined!(|i| s.sub(a[i], b[i])))],
+            );
+            let twice_a = inlined!(|i| [R::lift(s, s.add(a[i], a[i]), i, 2)]);
+            place.both(
+                #[inline(always)]
+                |place| place.put(real),
+                #[inline(always)]
+                |place| place.put(R::reduce(s, None, twice_a, [&{ *only_b.full() }])),
+            )
+        })
     }
 }
 
@@ -183,7 +195,12 @@ impl<R: Radix, S: Lanes> Codec for Batch<R, S> {
     const BACKEND: Option<Backend> = Some(S::BACKEND);
 
     fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Elem<R> {
-        Self::from_lanes(|lane| R::from_words(&R::WORDS.decode(|_| bytes_of_lane(lane))))
+        let decode = |lane| R::from_words(&R::WORDS.decode(|_| bytes_of_lane(lane)));
+        // Parameters are the same bytes in every lane.
+        let first = decode(0);
+        Self::from_lanes(|lane| {
+            if core::ptr::eq(bytes_of_lane(lane), bytes_of_lane(0)) { first } else { decode(lane) }
+        })
     }
 
     fn encode(self, a: &Elem<R>, lane: usize, bytes: &mut [u8]) {

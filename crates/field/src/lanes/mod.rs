@@ -26,7 +26,7 @@ pub(crate) use emulated::Emulated;
 pub(crate) use ifma::Ifma;
 pub(crate) use montgomery::Montgomery;
 pub(crate) use packed::{Packed, PackedKernel};
-pub(crate) use radix::{Limbs, Parts, Radix, Wide};
+pub(crate) use radix::{Limbs, Parts, Radix};
 pub(crate) use rows::max_weight as max_weight_in_rows;
 pub(crate) use spread::Spread;
 

@@ -6,8 +6,9 @@
 use core::marker::PhantomData;
 
 use super::convert::{carried, limbs_of, words_of};
-use super::{Lanes, Limbs, Parts, Radix, Vector, Wide, max_weight, rolled};
+use super::{Lanes, Limbs, Parts, Radix, Vector, max_weight, rolled};
 use crate::integer::zero_mask;
+use crate::place::Filling;
 use crate::words::{Mask, Portable, Scalar};
 use crate::{Array, Modulus};
 
@@ -34,40 +35,39 @@ impl<M: Modulus> Radix for Montgomery<M> {
         s.add(limb, s.splat(terms * const { &M::LIMBS.multiple(2 * max_weight::<M>()) }[i]))
     }
 
-    /// It is carried, so that the low 52 bits of its limbs spell it. The multiplier ignores the rest.
+    /// Carries, so that the limbs' low 52 bits spell the value. The multiplier ignores the rest.
     #[inline(always)]
-    fn multiplicand(s: impl Lanes, terms: u64, limb: impl Fn(usize) -> Vector) -> Limbs<Self> {
-        let mut y = Limbs::<Self>::splat(Vector::ZERO);
-        y[0] = Self::lift(s, limb(0), 0, terms);
-        for i in 1..M::LIMBS.len {
-            y[i] = s.add(Self::lift(s, limb(i), i, terms), s.carry(y[i - 1]));
-        }
-        y
+    fn chain(s: impl Lanes, below: Vector, lifted: Vector) -> Vector {
+        s.add(lifted, s.carry(below))
     }
 
     #[inline(always)]
-    fn multiply(s: impl Lanes, x: impl Fn(usize) -> Vector, y: &Limbs<Self>) -> Wide<Self> {
-        let [mut low, mut window] = [Limbs::<Self>::splat(Vector::ZERO); 2];
-        let mut digit = Vector::ZERO;
+    fn multiply(
+        s: impl Lanes,
+        mut x: impl FnMut(usize) -> Vector,
+        y: &Limbs<Self>,
+        low: &mut Filling<Limbs<Self>>,
+    ) -> Limbs<Self> {
+        let (mut window, mut digit) = (Limbs::<Self>::splat(Vector::ZERO), Vector::ZERO);
         rolled(
             M::LIMBS.len,
             inlined!(|i| {
-                digit = s.add(x(i), s.carry(digit));
-                low[i] = pass(s, &mut window, [digit], [y]);
+                digit = Self::chain(s, digit, x(i));
+                low.push(pass(s, &mut window, Vector::ZERO, [digit], [y]));
             }),
         );
-        [low, window]
+        window
     }
 
     /// The sum over R, plus less than p. Its limbs are not carried.
     #[inline(always)]
     fn reduce<const T: usize>(
         s: impl Lanes,
-        addend: Option<&Wide<Self>>,
-        x: impl Fn(usize) -> [Vector; T],
+        addend: Option<[&Limbs<Self>; 2]>,
+        mut x: impl FnMut(usize) -> [Vector; T],
         y: [&Limbs<Self>; T],
     ) -> Limbs<Self> {
-        let mut window = addend.map_or(Limbs::<Self>::splat(Vector::ZERO), |[low, _]| *low);
+        let mut window = Limbs::<Self>::splat(Vector::ZERO);
         // Preparing the multipliers here, one limb a pass, hides that work behind the products.
         let mut digits = [Vector::ZERO; T];
         rolled(
@@ -75,16 +75,17 @@ impl<M: Modulus> Radix for Montgomery<M> {
             inlined!(|i| {
                 let limbs = x(i);
                 for t in 0..T {
-                    digits[t] = s.add(limbs[t], s.carry(digits[t]));
+                    digits[t] = Self::chain(s, digits[t], limbs[t]);
                 }
-                let lowest = pass(s, &mut window, digits, y);
+                let mut top = Vector::ZERO;
+                if let Some([low, high]) = addend {
+                    (window[0], top) = (s.add(window[0], low[i]), high[i]);
+                }
+                let lowest = pass(s, &mut window, top, digits, y);
                 clear::<M>(s, &mut window, lowest);
             }),
         );
-        match addend {
-            Some([_, high]) => s.add_all(&window, high),
-            None => window,
-        }
+        window
     }
 
     fn from_words(a: &[M::Words; 2]) -> Parts<Self> {
@@ -105,11 +106,13 @@ impl<M: Modulus> Radix for Montgomery<M> {
     }
 }
 
-/// Adds each digit times its multiplicand, moves the window down, and returns the limb that left it.
+/// Adds each digit times its multiplicand, moves the window down onto `top`, and returns the limb
+/// that left it.
 #[inline(always)]
 fn pass<A: Array<Vector>, const T: usize>(
     s: impl Lanes,
     window: &mut A,
+    top: Vector,
     digits: [Vector; T],
     y: [&A; T],
 ) -> Vector {
@@ -118,7 +121,7 @@ fn pass<A: Array<Vector>, const T: usize>(
         lowest = s.mul_low(lowest, digits[t], y[t][0]);
     }
     for j in 0..A::LEN {
-        let mut sum = if j + 1 < A::LEN { window[j + 1] } else { Vector::ZERO };
+        let mut sum = if j + 1 < A::LEN { window[j + 1] } else { top };
         for t in 0..T {
             sum = s.mul_high(sum, digits[t], y[t][j]);
             if j + 1 < A::LEN {

@@ -2,13 +2,12 @@
 
 use super::{Lanes, Vector};
 use crate::Term::Mul;
+use crate::place::Filling;
 use crate::words::Mask;
 use crate::{Array, Codec, Field};
 
 /// Eight values: vector `i` holds limb `i` of each.
 pub(crate) type Limbs<R> = <R as Radix>::Limbs<Vector>;
-/// A product before its reduction.
-pub(crate) type Wide<R> = [Limbs<R>; 2];
 /// The limbs of the real and the imaginary part of one element.
 pub(crate) type Parts<R> = [<R as Radix>::Limbs<u64>; 2];
 
@@ -34,17 +33,33 @@ pub(crate) trait Radix: Copy + 'static {
     /// multiple of p.
     fn lift(s: impl Lanes, limb: Vector, i: usize, terms: u64) -> Vector;
 
-    /// The multiplicand for the limbs of a sum of up to `terms` coordinates.
-    fn multiplicand(s: impl Lanes, terms: u64, limb: impl Fn(usize) -> Vector) -> Limbs<Self>;
+    /// Turns a lifted limb into that of a multiplicand, given the multiplicand's limb below it.
+    fn chain(s: impl Lanes, below: Vector, lifted: Vector) -> Vector;
 
-    /// A multiplier times a multiplicand.
-    fn multiply(s: impl Lanes, x: impl Fn(usize) -> Vector, y: &Limbs<Self>) -> Wide<Self>;
+    /// The multiplicand for the limbs of a sum of up to `terms` coordinates.
+    #[inline(always)]
+    fn multiplicand(s: impl Lanes, terms: u64, limb: impl Fn(usize) -> Vector) -> Limbs<Self> {
+        let mut y = Limbs::<Self>::splat(Self::lift(s, limb(0), 0, terms));
+        for i in 1..Self::LEN {
+            y[i] = Self::chain(s, y[i - 1], Self::lift(s, limb(i), i, terms));
+        }
+        y
+    }
+
+    /// A multiplier times a multiplicand, not reduced. It pushes one half to `low` and returns the
+    /// other. `x` is called for each limb in turn.
+    fn multiply(
+        s: impl Lanes,
+        x: impl FnMut(usize) -> Vector,
+        y: &Limbs<Self>,
+        low: &mut Filling<Limbs<Self>>,
+    ) -> Limbs<Self>;
 
     /// `addend + x0 y0 + x1 y1 + ...`, reduced to a positive value of weight 1.
     fn reduce<const T: usize>(
         s: impl Lanes,
-        addend: Option<&Wide<Self>>,
-        x: impl Fn(usize) -> [Vector; T],
+        addend: Option<[&Limbs<Self>; 2]>,
+        x: impl FnMut(usize) -> [Vector; T],
         y: [&Limbs<Self>; T],
     ) -> Limbs<Self>;
 

@@ -6,7 +6,8 @@
 use super::words::{self, Folding, MersenneWords};
 use super::{MAX_WEIGHT, MersenneField, on_fastest_words};
 use crate::integer::zero_mask;
-use crate::lanes::{Batch, Lanes, Limbs, Parts, Radix, Vector, Wide};
+use crate::lanes::{Batch, Lanes, Limbs, Parts, Radix, Vector};
+use crate::place::Filling;
 use crate::words::{Mask, Portable};
 
 pub(super) const WIDTH: u32 = 43;
@@ -39,28 +40,36 @@ impl Radix for Mersenne {
     }
 
     #[inline(always)]
-    fn multiplicand(s: impl Lanes, terms: u64, limb: impl Fn(usize) -> Vector) -> Limbs<Self> {
-        [
-            Self::lift(s, limb(0), 0, terms),
-            Self::lift(s, limb(1), 1, terms),
-            Self::lift(s, limb(2), 2, terms),
-        ]
+    fn chain(_: impl Lanes, _below: Vector, lifted: Vector) -> Vector {
+        lifted
     }
 
     #[inline(always)]
-    fn multiply(s: impl Lanes, x: impl Fn(usize) -> Vector, y: &Limbs<Self>) -> Wide<Self> {
-        accumulate(s, [[Vector::ZERO; 3]; 2], [x(0), x(1), x(2)], y)
+    fn multiply(
+        s: impl Lanes,
+        mut x: impl FnMut(usize) -> Vector,
+        y: &Limbs<Self>,
+        low: &mut Filling<Limbs<Self>>,
+    ) -> Limbs<Self> {
+        let [halves, high] = accumulate(s, [[Vector::ZERO; 3]; 2], [x(0), x(1), x(2)], y);
+        for half in halves {
+            low.push(half);
+        }
+        high
     }
 
     /// Factors are below 2^49, so two terms give columns below 2^61 and carries below 2^18.
     #[inline(always)]
     fn reduce<const T: usize>(
         s: impl Lanes,
-        addend: Option<&Wide<Self>>,
-        x: impl Fn(usize) -> [Vector; T],
+        addend: Option<[&Limbs<Self>; 2]>,
+        mut x: impl FnMut(usize) -> [Vector; T],
         y: [&Limbs<Self>; T],
     ) -> Limbs<Self> {
-        let (mut sum, x) = (*addend.unwrap_or(&[[Vector::ZERO; 3]; 2]), [x(0), x(1), x(2)]);
+        let (mut sum, x) = (
+            addend.map_or([[Vector::ZERO; 3]; 2], |[low, high]| [*low, *high]),
+            [x(0), x(1), x(2)],
+        );
         for t in 0..T {
             sum = accumulate(s, sum, [x[0][t], x[1][t], x[2][t]], y[t]);
         }
@@ -107,10 +116,10 @@ impl Radix for Mersenne {
 #[inline(always)]
 fn accumulate(
     s: impl Lanes,
-    [mut low, mut high]: Wide<Mersenne>,
+    [mut low, mut high]: [[Vector; 3]; 2],
     x: [Vector; 3],
     y: &[Vector; 3],
-) -> Wide<Mersenne> {
+) -> [[Vector; 3]; 2] {
     let wrapped = [s.shift_left::<2>(y[1]), s.shift_left::<2>(y[2]), y[0], y[1], y[2]];
     for i in 0..3 {
         for k in 0..3 {
