@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use base64ct::{Base64, Base64Unpadded, Encoding as _};
+use isokex::{Error, KeyFile};
 use zeroize::Zeroizing;
 
 use crate::files::{self, KEY_FILE_MIB};
+use crate::schemes;
 
 /// How bare bytes are written.
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -29,14 +31,20 @@ impl Encoding {
 
     /// The bytes in a file. Text may be wrapped, and hex may have `0x` before it or colons inside.
     pub(crate) fn read(self, path: &Path) -> Result<Zeroizing<Vec<u8>>> {
-        if let Self::Raw = self {
-            return files::read(path, KEY_FILE_MIB);
+        let (name, bytes) = (files::name(path), files::read(path, KEY_FILE_MIB)?);
+        let mut text = files::decode_text(&bytes);
+        if files::holds_key(&text) {
+            bail!(match KeyFile::parse_all(&text, &schemes::ALL) {
+                Err(Error::ForeignLabel(_)) => format!(
+                    "{name}: this is another program's PEM file; give only the bare key inside it, \
+                     which for X25519 is the last 32 bytes of `openssl pkey -outform der`"
+                ),
+                _ => format!("{name}: this is a PEM key file, which needs no import"),
+            });
         }
-        let mut text = files::read_text(path, KEY_FILE_MIB)?;
-        let remedy = match files::holds_key(&text) {
-            true => "it is a PEM key file, which needs no import",
-            false => "the file must hold the key alone, in the form that --from names",
-        };
+        if let Self::Raw = self {
+            return Ok(bytes);
+        }
         text.retain(|c| !c.is_whitespace() && c != ':');
         let (what, bytes) = match self {
             Self::Base64 => ("base64", Base64Unpadded::decode_vec(text.trim_end_matches('=')).ok()),
@@ -44,9 +52,9 @@ impl Encoding {
                 ("hex", unhex(text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(&text)))
             }
         };
-        bytes
-            .map(Zeroizing::new)
-            .with_context(|| format!("{}: not {what}; {remedy}", files::name(path)))
+        bytes.map(Zeroizing::new).with_context(|| {
+            format!("{name}: not {what}; the file must hold the key alone, in the form that --from names")
+        })
     }
 }
 

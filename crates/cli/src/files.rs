@@ -18,6 +18,24 @@ pub(crate) fn is_standard(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether writing to the path would reach standard output's file or pipe, as `/dev/stdout` does.
+pub(crate) fn is_standard_output(path: &Path) -> bool {
+    #[cfg(unix)]
+    {
+        use std::os::fd::AsFd;
+        use std::os::unix::fs::{FileTypeExt, MetadataExt};
+        let stdout = io::stdout().as_fd().try_clone_to_owned().map(File::from);
+        if let (Ok(named), Ok(open)) = (fs::metadata(path), stdout.and_then(|file| file.metadata()))
+            // Two outputs may share a terminal or `/dev/null`.
+            && !named.file_type().is_char_device()
+            && (named.dev(), named.ino()) == (open.dev(), open.ino())
+        {
+            return true;
+        }
+    }
+    is_standard(path)
+}
+
 /// An input's name for a message, with its control characters spelt out.
 pub(crate) fn name(path: &Path) -> String {
     if is_standard(path) {
@@ -51,9 +69,14 @@ pub(crate) fn read(path: &Path, limit_mib: u64) -> Result<Zeroizing<Vec<u8>>> {
     Ok(bytes)
 }
 
-/// As [`read`], for UTF-8 or, after a byte-order mark, UTF-16.
+/// As [`read`], through [`decode_text`].
 pub(crate) fn read_text(path: &Path, limit_mib: u64) -> Result<Zeroizing<String>> {
-    Ok(encoding_rs::UTF_8.decode(&read(path, limit_mib)?).0.into_owned().into())
+    Ok(decode_text(&read(path, limit_mib)?))
+}
+
+/// Reads UTF-8 or, after a byte-order mark, UTF-16.
+pub(crate) fn decode_text(bytes: &[u8]) -> Zeroizing<String> {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned().into()
 }
 
 /// Writes to standard output.
@@ -91,7 +114,7 @@ pub(crate) fn sync_name(path: &Path) {
 
 /// Writes a file that appears whole or not at all. It may replace any file but a key file.
 pub(crate) fn write_public(path: &Path, bytes: &[u8]) -> Result<()> {
-    if is_standard(path) {
+    if is_standard_output(path) {
         return print(bytes);
     }
     let replace =

@@ -1,5 +1,6 @@
 //! `isokex agree`.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
@@ -48,7 +49,13 @@ pub(super) fn run(args: &Args, allow_broken: bool) -> Result<()> {
         rayon::join(|| secret.public_key(), || share(&secret, &peers))
     })?;
     let public = own.blame(public)?;
-    for (peer, raw) in &shared? {
+    for ((peer, raw), Source { name, .. }) in shared?.iter().zip(&peers) {
+        if *peer == public {
+            let _ = writeln!(
+                io::stderr(),
+                "warning: {name} is your own public key, so nobody else gets the key printed for it"
+            );
+        }
         let key = agreed_key(raw, &public, peer, args.context.as_bytes());
         files::print(args.format.format.encode(key.as_bytes()))?;
     }

@@ -4,7 +4,7 @@ mod agree;
 mod convert;
 mod source;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use getrandom::SysRng;
@@ -81,7 +81,8 @@ pub(crate) fn run(command: Command, allow_broken: bool) -> Result<()> {
                 Usage(format!("{scheme} needs --side a or --side b; the peer takes the other"))
             );
             let key = SecretKey::random(on_side(scheme, side)?, &mut SysRng)?;
-            files::write_secret(&output, key.to_pem().as_bytes())?;
+            files::write_secret(&output, key.to_pem().as_bytes())
+                .map_err(|error| with_way_back(error, &output))?;
             if files::is_standard(&output) {
                 return Ok(());
             }
@@ -96,8 +97,8 @@ pub(crate) fn run(command: Command, allow_broken: bool) -> Result<()> {
         Command::Agree(args) => agree::run(&args, allow_broken),
         Command::Encap { public, output, format } => {
             ensure!(
-                !files::is_standard(&output),
-                Usage("standard output gets the key, which must not travel with the ciphertext; give -o a file".into())
+                !files::is_standard_output(&output),
+                Usage("standard output gets the key, which must not travel with the ciphertext; give -o a file of its own".into())
             );
             let (ciphertext, key) =
                 Source::open(&public, allow_broken)?.public_key()?.encap(&mut SysRng)?;
@@ -115,6 +116,17 @@ pub(crate) fn run(command: Command, allow_broken: bool) -> Result<()> {
         }
         Command::Import(args) => convert::import(&args, allow_broken),
         Command::Export(args) => convert::export(&args, allow_broken),
+    }
+}
+
+/// When `keygen -o KEY > PUB` is typed twice, the shell has emptied PUB before KEY is refused.
+fn with_way_back(error: anyhow::Error, path: &Path) -> anyhow::Error {
+    let is_file = !files::is_standard(path) && path.is_file();
+    match is_file.then(|| Source::open(path, true)) {
+        Some(Ok(Source { name, file })) if file.is_secret() => {
+            anyhow!("{error:#}, or run `isokex pubkey {name}` to get its public key again")
+        }
+        _ => error,
     }
 }
 

@@ -64,7 +64,7 @@ pub(super) fn blame(name: &str, error: Error) -> anyhow::Error {
             "copy one whole key, from -----BEGIN to -----END, or use `isokex import` for a bare one"
         }
         Error::ForeignLabel(_) => {
-            "make one with `isokex keygen`, or convert it with `isokex import`"
+            "make one with `isokex keygen`, or give the bare key inside it to `isokex import`"
         }
         Error::SchemeMismatch { .. } => "both parties must give `isokex keygen` the same -s",
         Error::SameSide => "one party must make a key with the other --side",

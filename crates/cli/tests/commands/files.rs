@@ -67,6 +67,27 @@ fn secret_files_are_for_their_owner_alone() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn standard_output_is_known_by_any_name() {
+    let sh = with_keys("x25519", &["me"]);
+    for line in ["encap me.pub -o /dev/stdout", "encap me.pub -o both > both"] {
+        sh.fails(line, 2, "must not travel with the ciphertext");
+    }
+    sh.ok("encap me.pub -o /dev/null > /dev/null");
+
+    sh.write("list", "first\n");
+    let list = fs::File::options().append(true).open(sh.path("list")).unwrap();
+    assert!(sh.command("export me.pub -o /dev/stdout").stdout(list).status().unwrap().success());
+    assert_eq!(text(sh.read("list")), format!("first\n{}", sh.ok("export me.pub")));
+}
+
+#[test]
+fn a_repeated_keygen_says_how_to_get_the_public_key_back() {
+    let sh = with_keys("x25519", &["me"]);
+    sh.fails("keygen -s x25519 -o me.key > me.pub", 1, "run `isokex pubkey me.key`");
+}
+
 #[test]
 fn a_closed_pipe_is_an_error_that_loses_nothing() {
     let sh = with_keys("x25519", &["me"]);

@@ -34,6 +34,25 @@ fn many_peers_get_a_line_each_in_order() {
 }
 
 #[test]
+fn agreeing_with_oneself_gets_a_warning() {
+    let output = with_keys("x25519", &["me", "peer"]).run("agree -k me.key peer.pub me.pub");
+    assert_eq!((output.status.code(), text(output.stdout).lines().count()), (Some(0), 2));
+    assert!(text(output.stderr).starts_with("warning: me.pub is your own public key"));
+}
+
+#[test]
+fn import_tells_its_own_pem_files_from_those_of_others() {
+    let sh = with_keys("x25519", &["me"]);
+    sh.write("other.pem", text(sh.read("me.pub")).replace("X25519 ", ""));
+    sh.fails("agree -k me.key other.pem", 1, "the bare key inside it");
+    for form in ["hex", "base64", "raw"] {
+        let import = format!("import -s x25519 --public --from {form}");
+        sh.fails(&format!("{import} other.pem"), 1, "another program's PEM file");
+        sh.fails(&format!("{import} me.pub"), 1, "needs no import");
+    }
+}
+
+#[test]
 fn each_wrong_key_has_its_own_message() {
     let sh = with_keys("x25519", &["me", "peer"]);
     sh.ok("keygen -s HRSS -o kem.key > kem.pub");
