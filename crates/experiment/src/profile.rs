@@ -1,6 +1,6 @@
 //! Populations of clients: weighted kinds of link, each with a distribution for every property.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use rand::distr::weighted::WeightedIndex;
 use rand::{Rng, RngExt};
 use rand_distr::StandardNormal;
@@ -62,8 +62,10 @@ pub struct Profile {
 impl Profile {
     /// Reads a profile file. `name` serves if the file gives none.
     pub fn from_toml(text: &str, name: &str) -> Result<Self> {
-        let File { name: own_name, chain_bytes, link: mut kinds } = toml::from_str(text)?;
-        ensure!(!kinds.is_empty(), "it has no link; write a line [[link]], then rtt_ms = 30");
+        const FORM: &str = "each link is a line [[link]], then lines such as rtt_ms = 30";
+        let File { name: own_name, chain_bytes, link: mut kinds } =
+            toml::from_str(text).map_err(|error| anyhow!("{error}{FORM}"))?;
+        ensure!(!kinds.is_empty(), "it has no link; {FORM}");
         if let Some(bytes) = chain_bytes {
             FLIGHT.check_key("chain_bytes", bytes.into())?;
         }

@@ -40,8 +40,18 @@ fn simulate(args: &Args, design: &Design, groups: &[&Group]) -> Result<()> {
 fn connect(args: &Args, address: &Address, design: &Design, groups: &[&Group]) -> Result<()> {
     let (tally, stopped) = tls::on_network(async {
         let live = Live::new(&args.live, address, groups, args.timeout).await?;
-        let mut csv = Csv::open(&args.output, design)?;
-        live.run(design, |sample| csv.write(sample).and_then(|()| csv.flush())).await
+        // An earlier run's rows stay until this run has one, since a wrong --ca ends it before that.
+        let open = || Csv::open(&args.output, design);
+        let is_new = !args.output.csv.as_ref().is_some_and(|path| path.is_file());
+        let mut csv = is_new.then(open).transpose()?;
+        live.run(design, |sample| {
+            let csv = match &mut csv {
+                Some(csv) => csv,
+                unopened => unopened.insert(open()?),
+            };
+            csv.write(sample).and_then(|()| csv.flush())
+        })
+        .await
     })?;
     let target = &address.to_string();
     let source = Source::Live { target, echo_required: !args.live.any_server, stopped };

@@ -1,9 +1,11 @@
 //! `isokex group start` and `isokex group step`: a run whose messages people carry.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use isokex::group::{Error, Message, State};
+use subtle::ConstantTimeEq;
 
 use super::note;
 use super::options::Options;
@@ -75,11 +77,14 @@ fn take_turn(
 
     let next = match (&step.message, output) {
         (None, _) => None,
-        (Some(_), None) => bail!(Usage("this turn has a message to pass on; give -o a file".into())),
-        (Some(_), Some(output)) if files::is_standard(output) && step.key.is_some() => bail!(Usage(
-            "standard output gets the key, which must not travel with the message; give -o a file".into()
-        )),
-        (Some(message), Some(output)) => Some((message, output)),
+        (Some(_), None) => {
+            bail!(Usage("this turn has a message to pass on; give -o a file".into()))
+        }
+        (Some(message), Some(output)) => {
+            let inputs = [input, options.params.as_deref()];
+            check_output(output, inputs.into_iter().flatten(), step.key.is_some())?;
+            Some((message, output))
+        }
     };
 
     // In this order, a turn that is killed anywhere can be taken again.
@@ -88,6 +93,7 @@ fn take_turn(
         false => files::write_secret(path, step.state.to_text().as_bytes())?,
     }
     files::sync_name(path);
+    saved.state.iter().chain([&step.state]).for_each(|state| delete_staged_copies(path, state));
     let again = "this turn is saved, so mend the following and run the command again";
     if let Some((message, output)) = next {
         files::write_public(output, message.to_text().as_bytes()).context(again)?;
@@ -121,6 +127,49 @@ fn take_turn(
     files::replace_secret(path, finished.to_text().as_bytes())?;
     files::sync_name(path);
     Ok(())
+}
+
+/// Refuses a place for the next message that would lose or leak the key.
+fn check_output<'a>(
+    output: &Path,
+    mut inputs: impl Iterator<Item = &'a Path>,
+    prints_key: bool,
+) -> Result<()> {
+    let target = fs::canonicalize(output).ok().filter(|target| target.is_file());
+    let is_output = |path: &Path| {
+        path == output || fs::canonicalize(path).is_ok_and(|path| Some(path) == target)
+    };
+    ensure!(
+        !(prints_key && (files::is_standard(output) || is_output("/dev/stdout".as_ref()))),
+        Usage(
+            "standard output gets the key, which must not travel with the message; \
+             give -o a file of its own"
+                .into()
+        )
+    );
+    ensure!(
+        files::is_standard(output) || !inputs.any(is_output),
+        Usage(format!(
+            "{} is an input, which is needed again if this turn is cut short; give -o another file",
+            files::name(output)
+        ))
+    );
+    Ok(())
+}
+
+/// A turn that is killed while it saves leaves its temporary file, whose secret would outlive the run.
+fn delete_staged_copies(path: &Path, state: &State) {
+    let (Ok(path), text) = (fs::canonicalize(path), state.to_text()) else { return };
+    for entry in fs::read_dir(path.with_file_name(".")).into_iter().flatten().flatten() {
+        if entry.file_name().as_encoded_bytes().starts_with(b".tmp")
+            && Some(&*entry.file_name()) != path.file_name()
+            && entry.metadata().is_ok_and(|file| file.is_file() && file.len() == text.len() as u64)
+            && files::read(&entry.path(), files::KEY_FILE_MIB)
+                .is_ok_and(|bytes| bytes.ct_eq(text.as_bytes()).into())
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 struct Saved {

@@ -35,7 +35,7 @@ pub(crate) struct Options {
 
     /// Run n-party SIDH on the file that `isokex group params` wrote; every member gives it
     #[arg(long, value_name = "FILE", conflicts_with = "scheme")]
-    params: Option<PathBuf>,
+    pub(super) params: Option<PathBuf>,
 
     /// With SIDH, merge each curve's bases into one: shorter messages, longer turns
     #[arg(long)]

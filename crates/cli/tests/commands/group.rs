@@ -235,6 +235,45 @@ fn a_step_that_stops_anywhere_can_be_run_again() {
 }
 
 #[test]
+fn the_next_message_replaces_no_input_and_never_joins_the_key() {
+    let run = Run { sh: &members(2, "x25519"), n: 2, name: "a" };
+    let (sh, to) = (run.sh, |output| run.line(1).replace("-o a.2", &format!("-o {output}")));
+    run.take(0, "-s x25519");
+    let input = sh.read("a.1");
+    for output in ["a.1", "./a.1"] {
+        sh.fails(&to(output), 2, "is an input");
+    }
+    for output in ["-", "/dev/stdout"] {
+        sh.fails(&to(output), 2, "must not travel");
+    }
+    #[cfg(target_os = "linux")]
+    sh.fails(&to("both > both"), 2, "must not travel");
+    assert!(sh.read("a.1") == input && !sh.path("a.state2").exists());
+    run.finish(1, "", "");
+}
+
+#[test]
+fn a_save_that_was_killed_leaves_no_secret_after_the_run() {
+    let run = Run { sh: &members(3, "x25519"), n: 3, name: "a" };
+    let sh = run.sh;
+    (0..3).for_each(|turn| drop(run.take(turn, "-s x25519")));
+    let first = sh.read("a.state1");
+    sh.fails(&run.line(3).replace("-o ", "-o missing/"), 1, "this turn is saved");
+    let (second, others) = (sh.read("a.state1"), sh.read("a.state2"));
+    for (name, state) in [
+        ("a.state1", &first),
+        (".tmpFirst", &first),
+        (".tmpSecond", &second),
+        (".tmpOther", &others),
+    ] {
+        sh.write(name, state);
+    }
+    run.take(3, "");
+    let exist = [".tmpFirst", ".tmpSecond", ".tmpOther"].map(|name| sh.path(name).exists());
+    assert_eq!(exist, [false, false, true]);
+}
+
+#[test]
 fn stored_states_and_messages_still_open() {
     let run = Run { sh: &Shell::new(), n: 2, name: "a" };
     let fixture = |name: &str| {

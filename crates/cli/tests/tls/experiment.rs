@@ -49,6 +49,8 @@ fn a_seed_and_saved_times_repeat_a_run_of_real_handshakes() {
 fn mistakes_show_the_right_form() {
     let site = Site::new();
     site.write("typo.toml", "\u{feff}[[link]]\r\nrtt = 30\r\n");
+    site.write("flat.toml", "rtt_ms = 30\n");
+    site.write("single.toml", "[link]\nrtt_ms = 30\n");
     for (args, code, phrase) in [
         ("--arm kyber", 2, "x25519mlkem768, x25519, cecpq2"),
         ("--arm x25519=0", 2, "write a weight"),
@@ -56,7 +58,7 @@ fn mistakes_show_the_right_form() {
         ("--rtt 30 --loss 3", 2, "0.03 for 3%"),
         ("--rtt -5", 2, "milliseconds from 0"),
         ("--rtt 5 --profile mobile", 2, "cannot be used with"),
-        ("--rtt 5 --target 127.0.0.1:1", 2, "cannot be used with"),
+        (&format!("--rtt 5 --target {}", mock(read_all)), 2, "cannot be used with"),
         ("--rate 5", 2, "--target"),
         ("--handshakes 4000000000", 2, "the limit is"),
         ("--json --csv -", 2, "only one"),
@@ -66,6 +68,8 @@ fn mistakes_show_the_right_form() {
             1,
             "unknown field `rtt`, expected one of `name`, `weight`, `rtt_ms`",
         ),
+        ("--profile flat.toml", 1, "\neach link is a line [[link]]"),
+        ("--profile single.toml", 1, "\neach link is a line [[link]]"),
         ("--report missing/r.html", 1, "cannot write missing/r.html"),
         ("--arm x25519 --csv server.key", 1, "already holds a key"),
     ] {
@@ -109,11 +113,15 @@ fn refusals_and_stalls_count_as_failures() {
     let site = Site::new();
     let server = site.serve("--groups x25519");
     let args = "--arm x25519 --arm cecpq2 --handshakes 2 --json --target";
-    let ran = experiment(&site, &format!("{args} {} --ca ca.pem", server.address));
+    site.write("c.csv", "earlier rows");
+    experiment(&site, &format!("{args} {} --ca client.pem --csv c.csv", server.address))
+        .assert_failed(1, &["certificate refused"]);
+    assert_eq!(site.read("c.csv"), "earlier rows");
+
+    let ran = experiment(&site, &format!("{args} {} --ca ca.pem --csv c.csv", server.address));
+    assert!(site.read("c.csv").starts_with("mode,") && site.read("c.csv").lines().count() == 5);
     assert_eq!(column(&ran.json(), "failed"), [0, 2]);
     assert_has(&ran.stderr, &["cecpq2: the server lacks this group"]);
-    experiment(&site, &format!("{args} {} --ca client.pem", server.address))
-        .assert_failed(1, &["certificate refused"]);
 
     let ran = experiment(&site, &format!("{args} {} --ca ca.pem --timeout 0.4", mock(read_all)));
     ran.assert_failed(1, &["no handshake"]);
