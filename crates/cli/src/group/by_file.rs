@@ -136,11 +136,9 @@ fn check_output<'a>(
     prints_key: bool,
 ) -> Result<()> {
     let target = fs::canonicalize(output).ok().filter(|target| target.is_file());
-    let is_output = |path: &Path| {
-        path == output || fs::canonicalize(path).is_ok_and(|path| Some(path) == target)
-    };
+    let is_output = |path: &Path| fs::canonicalize(path).is_ok_and(|path| Some(path) == target);
     ensure!(
-        !(prints_key && (files::is_standard(output) || is_output("/dev/stdout".as_ref()))),
+        !(prints_key && files::is_standard_output(output)),
         Usage(
             "standard output gets the key, which must not travel with the message; \
              give -o a file of its own"
