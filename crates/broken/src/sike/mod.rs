@@ -4,7 +4,8 @@
 //! public key and compares it, so it omits the test of point orders that Microsoft's library added in
 //! 2022: that test changes no output.
 //!
-//! Single operations use no heap. The types also implement the traits of the `kem` crate.
+//! Single operations use no heap and run on a stack of 128 KiB; batches need up to 400 KiB. The types
+//! also implement the traits of the `kem` crate.
 
 mod batch;
 mod traits;
