@@ -47,10 +47,10 @@ fn standard_servers_need_no_retry() {
 fn bad_shares_get_an_alert_from_either_side() {
     let damages: [fn(&mut Vec<u8>); 5] = [
         |share| share.truncate(31),
-        |share| share.truncate(32),
+        |share| share.truncate(32.min(share.len() - 1)),
         |share| share.truncate(share.len() - 1),
         |share| share.push(0),
-        // An X25519 point of small order.
+        // A point of small order, for X25519 and for CHS.
         |share| share[..32].fill(0),
     ];
     for group in all_groups().filter(|group| !DEFAULT_GROUPS.contains(group)) {
