@@ -63,8 +63,12 @@ pub trait Action: Sync {
         self.public_len()
     }
 
-    /// Draws a secret. The same stream always gives the same secret.
-    fn sample(&self, random: &mut Random<'_>) -> Result<SecretBytes, Error>;
+    /// Draws a secret. The same stream always gives the same secret. By default any bytes are one.
+    fn sample(&self, random: &mut Random<'_>) -> Result<SecretBytes, Error> {
+        let mut secret = Zeroizing::new(alloc::vec![0; self.secret_len()]);
+        random.try_fill_bytes(&mut secret)?;
+        Ok(secret)
+    }
 
     /// Checks a secret from outside, and returns its stored form.
     fn parse_secret(&self, secret: &[u8]) -> Result<SecretBytes, Error> {

@@ -1,13 +1,11 @@
 //! X25519 of RFC 7748.
 
-use alloc::vec;
 use alloc::vec::Vec;
 
 use x25519_dalek::{PublicKey, StaticSecret};
-use zeroize::Zeroizing;
 
 use crate::Error;
-use crate::primitive::{Action, Random, SecretBytes};
+use crate::primitive::{Action, SecretBytes};
 
 pub(crate) struct X25519;
 
@@ -18,12 +16,6 @@ impl Action for X25519 {
 
     fn public_len(&self) -> usize {
         LEN
-    }
-
-    fn sample(&self, random: &mut Random<'_>) -> Result<SecretBytes, Error> {
-        let mut secret = Zeroizing::new(vec![0; LEN]);
-        random.try_fill_bytes(&mut secret)?;
-        Ok(secret)
     }
 
     /// RFC 7748 would reduce a value of p or more. But key derivation binds the bytes of a key, so

@@ -54,6 +54,3 @@ schemes! {
 
 /// What lets an adapter read bytes again without a result for each.
 const CHECKED: &str = "`isokex` passes only keys that it has checked";
-
-/// The lanes of an AVX-512 vector.
-const BATCH_WIDTH: usize = 8;

@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use isokex::primitive::{Action, Primitive, Random, SecretBytes};
 use isokex::{Error, Side};
 
-use super::{BATCH_WIDTH, CHECKED};
+use super::CHECKED;
 use crate::sidh::{Parameters, PublicKey, SecretKey, agree_batch, public_key_batch};
 
 pub(super) struct Sidh<P>(Side, PhantomData<P>);
@@ -60,7 +60,7 @@ impl<P: Parameters> Action for Sidh<P> {
     }
 
     fn batch_width(&self) -> usize {
-        BATCH_WIDTH
+        isokex_field::MAX_LANES
     }
 
     fn apply_to_base_batch(&self, secrets: &[&[u8]]) -> Vec<Result<Vec<u8>, Error>> {

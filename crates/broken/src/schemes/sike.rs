@@ -14,7 +14,7 @@ use isokex::primitive::{
 use isokex_field::taint::declassify;
 use subtle::ConstantTimeEq;
 
-use super::{BATCH_WIDTH, CHECKED};
+use super::CHECKED;
 use crate::SharedSecret;
 use crate::sike::{self, Ciphertext, DecapsulationKey, EncapsulationKey, Parameters};
 
@@ -51,7 +51,7 @@ impl<P: Parameters> NativeKem for Sike<P> {
     }
 
     fn batch_width(&self) -> usize {
-        BATCH_WIDTH
+        isokex_field::MAX_LANES
     }
 
     fn generate_batch(

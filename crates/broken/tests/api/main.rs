@@ -3,11 +3,9 @@
 mod sidh;
 mod sike;
 
-use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
 use isokex::Backend;
-use rand_core::{TryCryptoRng, TryRng, utils::next_word_via_fill};
 use serde_json::Value;
 
 /// The choice of back end is process-wide, so tests take turns.
@@ -35,28 +33,6 @@ fn vectors(name: &str) -> Vec<Value> {
 fn bytes(vector: &Value, field: &str) -> Vec<u8> {
     hex::decode(vector[field].as_str().unwrap()).unwrap()
 }
-
-/// Gives its bytes, then fails.
-struct Replay<'a>(&'a [u8]);
-
-impl TryRng for Replay<'_> {
-    type Error = fmt::Error;
-
-    fn try_next_u32(&mut self) -> Result<u32, fmt::Error> {
-        next_word_via_fill(self)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, fmt::Error> {
-        next_word_via_fill(self)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), fmt::Error> {
-        bytes.copy_from_slice(self.0.split_off(..bytes.len()).ok_or(fmt::Error)?);
-        Ok(())
-    }
-}
-
-impl TryCryptoRng for Replay<'_> {}
 
 /// Runs `work` on a stack of 128 KiB, and asserts that it allocates nothing.
 fn assert_frugal(work: impl FnOnce() + Send) {

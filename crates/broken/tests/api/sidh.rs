@@ -1,10 +1,11 @@
 use isokex::Error;
+use isokex::hazmat::Replay;
 use isokex_broken::sidh::{Parameters, PublicKey, SecretKey, Side, agree_batch, public_key_batch};
 use isokex_broken::{P434, P503, P610, P751, P751Of2017};
 use rand_chacha::ChaCha8Rng;
 use rand_core::SeedableRng;
 
-use crate::{Replay, assert_frugal, bytes, on_every_backend, vectors};
+use crate::{assert_frugal, bytes, on_every_backend, vectors};
 
 /// For each side, the fields that hold its secret, its public key and its shared value.
 type Fields = [[&'static str; 3]; 2];
@@ -70,7 +71,8 @@ fn the_2017_variant_matches_cloudflares_vectors() {
 
 #[test]
 fn the_2017_variant_samples_multiples_of_its_primes() {
-    let sample = |side, stream: &[u8]| SecretKey::<P751Of2017>::random(side, &mut Replay(stream));
+    let sample =
+        |side, stream: &[u8]| SecretKey::<P751Of2017>::random(side, &mut Replay::new(stream));
     let mut expected = [0xff; 48];
     (expected[0], expected[46], expected[47]) = (0xfe, 0x0f, 0);
     assert_eq!(sample(Side::A, &[0xff; 48]).unwrap().as_bytes(), expected);
@@ -108,7 +110,7 @@ fn bad_input_names_its_cause() {
         Err(Error::Length { found: 331, .. })
     ));
     assert_eq!(
-        SecretKey::<P434>::random(Side::B, &mut Replay(&[0; 27])).unwrap_err(),
+        SecretKey::<P434>::random(Side::B, &mut Replay::new(&[0; 27])).unwrap_err(),
         Error::Random
     );
 

@@ -1,3 +1,4 @@
+use isokex::hazmat::Replay;
 use isokex::{Backend, Error};
 use isokex_broken::sike::{
     DecapsulationKey, EncapsulationKey, Parameters, decap_batch, encap_batch, random_batch,
@@ -8,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_core::SeedableRng;
 use shake::{ExtendableOutput, Shake256, Update};
 
-use crate::{Replay, assert_frugal, bytes, on_every_backend, vectors};
+use crate::{assert_frugal, bytes, on_every_backend, vectors};
 
 fn check_vectors<P: Parameters>(name: &str) {
     let vectors = vectors(name);
@@ -30,7 +31,8 @@ fn check_vectors<P: Parameters>(name: &str) {
 
     on_every_backend(|backend| {
         let alone = if backend == Backend::Emulated { 2 } else { usize::MAX };
-        let (key_stream, message_stream) = (&mut Replay(&for_keys), &mut Replay(&for_messages));
+        let (key_stream, message_stream) =
+            (&mut Replay::new(&for_keys), &mut Replay::new(&for_messages));
         for vector in vectors.iter().take(alone) {
             let key = DecapsulationKey::<P>::random(key_stream).unwrap();
             assert_eq!(key.as_bytes(), bytes(vector, "sk"), "{backend}");
@@ -43,13 +45,13 @@ fn check_vectors<P: Parameters>(name: &str) {
             assert_eq!(key.decap(ciphertext).unwrap().as_bytes(), shared, "{backend}");
         }
 
-        let keys = random_batch::<P, _>(vectors.len(), &mut Replay(&for_keys)).unwrap();
+        let keys = random_batch::<P, _>(vectors.len(), &mut Replay::new(&for_keys)).unwrap();
         assert_eq!(
             keys.iter().flat_map(|key| key.as_bytes().to_vec()).collect::<Vec<_>>(),
             joined(&["sk"])
         );
         let publics: Vec<_> = keys.iter().map(DecapsulationKey::encapsulation_key).collect();
-        let sent = encap_batch(&publics, &mut Replay(&for_messages)).unwrap();
+        let sent = encap_batch(&publics, &mut Replay::new(&for_messages)).unwrap();
         let sent: Vec<_> = sent
             .iter()
             .flat_map(|(c, shared)| [c.as_bytes(), shared.as_bytes()].concat())
@@ -57,7 +59,8 @@ fn check_vectors<P: Parameters>(name: &str) {
         assert_eq!(sent, joined(&["ct", "ss"]), "{backend}");
         let pairs: Vec<_> =
             cases.iter().map(|(key, ciphertext, _)| (key, &ciphertext[..])).collect();
-        for (result, (.., shared)) in decap_batch(&pairs, &mut Replay(&[])).iter().zip(&cases) {
+        for (result, (.., shared)) in decap_batch(&pairs, &mut Replay::new(&[])).iter().zip(&cases)
+        {
             assert_eq!(result.as_ref().unwrap().as_bytes(), shared, "{backend}");
         }
     });
@@ -79,22 +82,23 @@ fn the_boringssl_variant_matches_its_vectors() {
             let key = DecapsulationKey::<P434BoringSsl>::from_bytes(&secret).unwrap();
             assert_eq!(key.encapsulation_key().as_bytes(), bytes(vector, "public_key"));
             let drawn =
-                DecapsulationKey::<P434BoringSsl>::random(&mut Replay(&secret[..27])).unwrap();
+                DecapsulationKey::<P434BoringSsl>::random(&mut Replay::new(&secret[..27])).unwrap();
             assert_eq!(drawn.as_bytes(), secret);
             let (ciphertext, shared) =
-                key.encapsulation_key().encap(&mut Replay(&bytes(vector, "message"))).unwrap();
+                key.encapsulation_key().encap(&mut Replay::new(&bytes(vector, "message"))).unwrap();
             assert_eq!(ciphertext.as_bytes(), bytes(vector, "ciphertext"));
             assert_eq!(key.decap(ciphertext.as_bytes()).unwrap(), shared);
             for case in
                 [vector].into_iter().chain(vector["corrupted"].as_array().into_iter().flatten())
             {
                 let stream = bytes(vector, "rejection_random");
-                let shared =
-                    key.decap_with_rng(&bytes(case, "ciphertext"), &mut Replay(&stream)).unwrap();
+                let shared = key
+                    .decap_with_rng(&bytes(case, "ciphertext"), &mut Replay::new(&stream))
+                    .unwrap();
                 assert_eq!(shared.as_bytes(), bytes(case, "shared_secret"));
             }
             assert_eq!(
-                key.decap_with_rng(ciphertext.as_bytes(), &mut Replay(&[])),
+                key.decap_with_rng(ciphertext.as_bytes(), &mut Replay::new(&[])),
                 Err(Error::Random)
             );
         }
@@ -148,14 +152,14 @@ fn a_bad_item_leaves_the_rest_of_a_batch_alone() {
 fn a_failing_random_source_gives_no_key() {
     for available in [0, 16, 43] {
         assert_eq!(
-            DecapsulationKey::<P434>::random(&mut Replay(&vec![0; available])).unwrap_err(),
+            DecapsulationKey::<P434>::random(&mut Replay::new(&vec![0; available])).unwrap_err(),
             Error::Random
         );
     }
-    assert_eq!(random_batch::<P434, _>(2, &mut Replay(&[0; 87])).unwrap_err(), Error::Random);
+    assert_eq!(random_batch::<P434, _>(2, &mut Replay::new(&[0; 87])).unwrap_err(), Error::Random);
     let key = EncapsulationKey::<P434>::from_bytes(&[0; 330]).unwrap();
-    assert_eq!(key.encap(&mut Replay(&[0; 15])).unwrap_err(), Error::Random);
-    assert_eq!(encap_batch(&[&key, &key], &mut Replay(&[0; 31])).unwrap_err(), Error::Random);
+    assert_eq!(key.encap(&mut Replay::new(&[0; 15])).unwrap_err(), Error::Random);
+    assert_eq!(encap_batch(&[&key, &key], &mut Replay::new(&[0; 31])).unwrap_err(), Error::Random);
 }
 
 #[test]

@@ -20,7 +20,7 @@ use zeroize::Zeroizing;
 
 use self::constants::Element;
 use crate::Error;
-use crate::primitive::{Action, Random, SecretBytes};
+use crate::primitive::{Action, SecretBytes};
 
 const LEN: usize = size_of::<Element>();
 
@@ -36,12 +36,6 @@ impl Action for Chs {
 
     fn public_len(&self) -> usize {
         LEN
-    }
-
-    fn sample(&self, random: &mut Random<'_>) -> Result<SecretBytes, Error> {
-        let mut secret = Zeroizing::new(vec![0; LEN]);
-        random.try_fill_bytes(&mut secret)?;
-        Ok(secret)
     }
 
     /// Every x lies on the curve or on its twist, and both are strong.
