@@ -13,19 +13,7 @@ use std::path::Path;
 
 use isokex_field::Modulus;
 
-/// A start curve y^2 = x^3 + A x^2 + x and the torsion of each side.
-struct Set {
-    start_a: u32,
-    sides: [Torsion; 2],
-}
-
-struct Torsion {
-    prime: u32,
-    exponent: usize,
-    secret_bits: usize,
-    /// The real and the imaginary part of x(P), x(Q) and x(P - Q).
-    basis: [&'static str; 6],
-}
+use crate::published::{Set, Torsion};
 
 impl Torsion {
     fn encoded_basis<M: Modulus>(&self) -> Result<Vec<u8>, hex::FromHexError> {

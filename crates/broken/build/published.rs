@@ -1,7 +1,21 @@
 //! Public parameters as big-endian hexadecimal, from the SIKE specification (round 3) unless noted.
 //! The tests check the order and the independence of every basis.
+//!
+//! `hw/microcode` compiles this file too, so it imports nothing.
 
-use crate::{Set, Torsion};
+/// A start curve y^2 = x^3 + A x^2 + x and the torsion of each side.
+pub(crate) struct Set {
+    pub(crate) start_a: u32,
+    pub(crate) sides: [Torsion; 2],
+}
+
+pub(crate) struct Torsion {
+    pub(crate) prime: u32,
+    pub(crate) exponent: usize,
+    pub(crate) secret_bits: usize,
+    /// The real and the imaginary part of x(P), x(Q) and x(P - Q).
+    pub(crate) basis: [&'static str; 6],
+}
 
 pub(crate) const P434: Set = Set {
     start_a: 6,
