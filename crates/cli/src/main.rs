@@ -4,6 +4,7 @@ mod bench;
 mod demo;
 mod encoding;
 mod experiment;
+mod explain;
 mod files;
 mod group;
 mod kat;
@@ -61,6 +62,9 @@ enum Command {
     Raw,
     /// Time each scheme's bare operations in one thread
     Bench(bench::Args),
+    /// Show how isogeny key exchange works, with numbers small enough to read
+    #[command(after_help = explain::EXAMPLES)]
+    Explain(explain::Args),
 }
 
 const GLOBAL: &str = "Global options";
@@ -91,6 +95,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Kat(args) => kat::run(&args),
         Command::Raw => raw::run(),
         Command::Bench(args) => bench::run(&args),
+        Command::Explain(args) => explain::run(&args),
     }
 }
 

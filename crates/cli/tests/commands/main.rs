@@ -1,6 +1,7 @@
 //! The commands, run as a user runs them.
 
 mod ctidh;
+mod explain;
 mod files;
 mod formats;
 mod group;

@@ -1,0 +1,68 @@
+//! `isokex explain`.
+
+use crate::{Shell, text};
+
+#[test]
+fn the_walk_through_follows_its_options() {
+    let shell = Shell::new();
+    let talk = shell.ok("explain");
+    for line in [
+        "E_A: y² = x³ + 22x + 35",
+        "E_B: y² = x³ + 63x + (55w + 16)",
+        "Alice has j = 41, and Bob has j = 41",
+        "210 supersingular",
+        "A walk of 7 steps",
+    ] {
+        assert!(talk.contains(line), "{line}\n{talk}");
+    }
+    let other =
+        shell.ok("explain -p 431 --alice 11 --bob 2 --steps 2 --multiply-cost 2.5 --push-cost 4");
+    for line in ["2⁴·3³ − 1 = 431", "P_A + [11]Q_A", "P_B + [2]Q_B", "37 supersingular", " 6.5\n"]
+    {
+        assert!(other.contains(line), "{line}\n{other}");
+    }
+    assert!(shell.ok("explain --alice 1").contains("This kernel has order 4, not 8"));
+}
+
+#[test]
+fn the_file_name_or_the_option_gives_the_format() {
+    let shell = Shell::new();
+    assert_eq!(shell.ok("explain -o page.html"), shell.ok("explain"));
+    assert!(shell.read("page.html").starts_with(b"<!DOCTYPE html>"));
+    assert_eq!(shell.ok("explain -o -"), text(shell.read("page.html")));
+    for (name, format, start) in
+        [("g.SVG", "svg", "<svg"), ("g.gv", "dot", "//"), ("t.txt", "text", "How")]
+    {
+        assert_eq!(shell.ok(&format!("explain -o {name}")), "");
+        assert!(shell.read(name).starts_with(start.as_bytes()));
+        assert_eq!(shell.ok(&format!("explain --format {format}")), text(shell.read(name)));
+    }
+    let arrows =
+        |options| shell.ok(&format!("explain --format dot {options}")).matches("->").count();
+    assert_eq!(
+        [arrows(""), arrows("-p 71"), arrows("-p 431 --graph-prime 71 --degree 3")],
+        [630, 21, 28]
+    );
+}
+
+#[test]
+fn bad_numbers_are_refused_with_a_remedy() {
+    let shell = Shell::new();
+    for (options, code, complaint) in [
+        ("--prime 72", 1, "--prime: 72 = 2 × 36 is not prime; try 71 or 73"),
+        ("--graph-prime 2523", 1, "--graph-prime: 2523 = 3 × 841 is not prime; try 2521 or 2531"),
+        ("--graph-prime -7", 1, "from 5 to 10000; try 5"),
+        ("--prime 170141183460469231731687303715884105727", 1, "try 9973"),
+        ("--prime 7.5", 2, "whole number"),
+        ("--alice 8", 1, "Alice's secret must be from 0 to 7"),
+        ("--bob -1", 1, "Bob's secret must be from 0 to 8"),
+        ("--steps 0", 1, "from 1 to 1000"),
+        ("--push-cost nan", 1, "the cost of a push"),
+        ("--degree 3", 2, "SVG or DOT"),
+        ("--degree 5", 2, "2, 3"),
+    ] {
+        shell.fails(&format!("explain -o page.html {options}"), code, complaint);
+    }
+    assert!(!shell.path("page.html").exists());
+    shell.fails("explain -o missing/page.html", 1, "cannot write missing/page.html");
+}
