@@ -1,11 +1,12 @@
 //! `isokex group start` and `isokex group step`: a run whose messages people carry.
 
+use std::ffi::OsString;
 use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use isokex::group::{Error, Message, State};
-use subtle::ConstantTimeEq;
 
 use super::note;
 use super::options::Options;
@@ -88,16 +89,14 @@ fn take_turn(
     };
 
     // In this order, a turn that is killed anywhere can be taken again.
-    match saved.exists {
-        true => files::replace_secret(path, step.state.to_text().as_bytes())?,
-        false => files::write_secret(path, step.state.to_text().as_bytes())?,
-    }
+    save_state(path, saved.exists, &step.state)
+        .with_context(|| format!("cannot write {}", files::name(path)))?;
     files::sync_name(path);
-    saved.state.iter().chain([&step.state]).for_each(|state| delete_staged_copies(path, state));
     let again = "this turn is saved, so mend the following and run the command again";
     if let Some((message, output)) = next {
         files::write_public(output, message.to_text().as_bytes()).context(again)?;
         files::sync_name(output);
+        delete_staged_copies(output, &message.to_text());
         note(format_args!(
             "Pass {} of {} on {}: send {} to {}.",
             message.pass(),
@@ -126,6 +125,7 @@ fn take_turn(
     ));
     files::replace_secret(path, finished.to_text().as_bytes())?;
     files::sync_name(path);
+    delete_staged_copies(path, &finished.to_text());
     Ok(())
 }
 
@@ -155,15 +155,34 @@ fn check_output<'a>(
     Ok(())
 }
 
-/// A turn that is killed while it saves leaves its temporary file, whose secret would outlive the run.
-fn delete_staged_copies(path: &Path, state: &State) {
-    let (Ok(path), text) = (fs::canonicalize(path), state.to_text()) else { return };
+/// Saves atomically, through a temporary file that is named after the state's. A killed first turn
+/// draws another secret when it is repeated, so only that name tells which leftover is this run's.
+fn save_state(path: &Path, exists: bool, state: &State) -> io::Result<()> {
+    let path = if exists { fs::canonicalize(path)? } else { path.into() };
+    let name = path.file_name().unwrap_or_default();
+    let prefix = OsString::from_iter([".".as_ref(), name, ".isokex-tmp".as_ref()]);
+    let directory = path.with_file_name(".");
+    for entry in fs::read_dir(&directory).into_iter().flatten().flatten() {
+        if entry.file_name().as_encoded_bytes().starts_with(prefix.as_encoded_bytes()) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+    let mut staged = tempfile::Builder::new().prefix(&prefix).tempfile_in(directory)?;
+    staged.write_all(state.to_text().as_bytes())?;
+    staged.as_file().sync_all()?;
+    if exists { staged.persist(path) } else { staged.persist_noclobber(path) }?;
+    Ok(())
+}
+
+/// Deletes the temporary files that a killed turn left while it wrote this public text to `path`.
+fn delete_staged_copies(path: &Path, text: &str) {
+    let Ok(path) = fs::canonicalize(path) else { return };
     for entry in fs::read_dir(path.with_file_name(".")).into_iter().flatten().flatten() {
         if entry.file_name().as_encoded_bytes().starts_with(b".tmp")
             && Some(&*entry.file_name()) != path.file_name()
             && entry.metadata().is_ok_and(|file| file.is_file() && file.len() == text.len() as u64)
             && files::read(&entry.path(), files::KEY_FILE_MIB)
-                .is_ok_and(|bytes| bytes.ct_eq(text.as_bytes()).into())
+                .is_ok_and(|bytes| *bytes == text.as_bytes())
         {
             let _ = fs::remove_file(entry.path());
         }

@@ -8,6 +8,7 @@ pub(super) fn explain(name: &str, error: Error) -> anyhow::Error {
     let remedy = match &error {
         Error::Size { .. } => "join one public key for each member, as `cat *.pub` does",
         Error::DuplicateMember { .. } => "list each member once",
+        Error::InvalidMember { .. } => "ask that member for a key made by `isokex keygen`",
         Error::MixedRoster { .. } => "every member must give `isokex keygen` the same -s",
         Error::UnfitRoster(_) => "make the members' keys with plain `isokex keygen`",
         Error::NotMember => "check -k, and that --roster holds what `isokex pubkey` prints for it",

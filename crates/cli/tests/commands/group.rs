@@ -253,24 +253,23 @@ fn the_next_message_replaces_no_input_and_never_joins_the_key() {
 }
 
 #[test]
-fn a_save_that_was_killed_leaves_no_secret_after_the_run() {
+fn a_repeated_turn_deletes_what_the_killed_one_left() {
     let run = Run { sh: &members(3, "x25519"), n: 3, name: "a" };
     let sh = run.sh;
-    (0..3).for_each(|turn| drop(run.take(turn, "-s x25519")));
-    let first = sh.read("a.state1");
-    sh.fails(&run.line(3).replace("-o ", "-o missing/"), 1, "this turn is saved");
-    let (second, others) = (sh.read("a.state1"), sh.read("a.state2"));
-    for (name, state) in [
-        ("a.state1", &first),
-        (".tmpFirst", &first),
-        (".tmpSecond", &second),
-        (".tmpOther", &others),
-    ] {
-        sh.write(name, state);
+    let (own, others) = (".a.state1.isokex-tmpAbc123", ".a.state2.isokex-tmpAbc123");
+    for name in [own, others, ".tmpOther"] {
+        sh.write(name, "");
     }
+    run.take(0, "-s x25519");
+    sh.write(".tmpMessage", sh.read("a.1"));
+    run.take(0, "-s x25519");
+    let exist = [own, ".tmpMessage", others, ".tmpOther"].map(|name| sh.path(name).exists());
+    assert_eq!(exist, [false, false, true, true]);
+
+    (1..3).for_each(|turn| drop(run.take(turn, "")));
+    sh.write(own, sh.read("a.state1"));
     run.take(3, "");
-    let exist = [".tmpFirst", ".tmpSecond", ".tmpOther"].map(|name| sh.path(name).exists());
-    assert_eq!(exist, [false, false, true]);
+    assert!(!sh.path(own).exists() && !sh.path(others).exists());
 }
 
 #[test]

@@ -51,23 +51,37 @@ pub(super) fn to_text(label: &str, bytes: &[u8]) -> String {
     text
 }
 
-/// The bytes of each block with this label. Only base64's own characters count, so that wrapping,
+/// What stands between two boundaries, or beside a lone one.
+pub(super) struct Block {
+    pub(super) bytes: Result<SecretBytes, Error>,
+    /// The first bytes of its fields, which a cut or a change further down leaves readable.
+    pub(super) opening: Option<[u8; 2]>,
+}
+
+/// Each block with this label. Only base64's own characters count, so that wrapping,
 /// quoting and a chat program's long dashes do no harm.
-pub(super) fn from_text(label: &str, text: &str) -> Vec<Result<SecretBytes, Error>> {
+pub(super) fn from_text(label: &str, text: &str) -> Vec<Block> {
     let mut digits = Zeroizing::new(String::with_capacity(text.len()));
     digits.extend(text.chars().filter(|&c| c.is_ascii_alphanumeric() || c == '+' || c == '/'));
     let (upper, label) = (Zeroizing::new(digits.to_ascii_uppercase()), label.replace(' ', ""));
 
+    let opening = |start: usize| {
+        let head = Base64Unpadded::decode_vec(digits.get(start..start + 12)?).ok()?;
+        take(&mut &head[5..])
+    };
+    let cut = |start| Block { bytes: Err(Error::Truncated), opening: opening(start) };
     let (mut blocks, mut start) = (Vec::new(), None);
     for (at, _) in upper.match_indices(&label) {
         if upper[..at].ends_with("BEGIN") {
-            blocks.extend(start.replace(at + label.len()).map(|_| Err(Error::Truncated)));
+            blocks.extend(start.replace(at + label.len()).map(cut));
         } else if let Some(before) = upper[..at].strip_suffix("END") {
-            let block = start.take().and_then(|start| digits.get(start..before.len()));
-            blocks.push(block.ok_or(Error::Truncated).and_then(decode));
+            let start = start.take();
+            let block = start.and_then(|start| digits.get(start..before.len()));
+            let bytes = block.ok_or(Error::Truncated).and_then(decode);
+            blocks.push(Block { bytes, opening: start.and_then(opening) });
         }
     }
-    blocks.extend(start.map(|_| Err(Error::Truncated)));
+    blocks.extend(start.map(cut));
     blocks
 }
 

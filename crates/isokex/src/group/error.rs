@@ -29,6 +29,15 @@ pub enum Error {
         /// Its second place.
         second: usize,
     },
+    /// A key of the roster cannot agree with any other.
+    #[error("invalid member: key {member} of the roster cannot be used ({reason})")]
+    #[non_exhaustive]
+    InvalidMember {
+        /// Its place.
+        member: usize,
+        /// What is wrong with it.
+        reason: crate::Error,
+    },
     /// The roster's keys belong to different schemes.
     #[error("mixed roster: key {member} is of {found}, but the first is of {expected}")]
     #[non_exhaustive]

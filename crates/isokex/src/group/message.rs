@@ -28,12 +28,25 @@ pub struct Message {
 
 impl Message {
     /// Finds the message in a text, whatever mail or chat did to its layout. Where a reply quotes earlier
-    /// passes of the run, this is the latest one.
+    /// passes of the run, this is the latest one, and the quoted ones need not be whole.
     pub fn from_text(text: &str) -> Result<Self, Error> {
-        let blocks = envelope::from_text(LABEL, text).into_iter();
-        let messages = blocks.map(|bytes| Self::from_bytes(&bytes?));
-        let messages = messages.collect::<Result<Vec<_>, _>>()?;
-        let latest = messages.iter().max_by_key(|message| message.pass).ok_or(Error::NoMessage)?;
+        let (mut messages, mut damaged) = (Vec::new(), Vec::new());
+        for block in envelope::from_text(LABEL, text) {
+            match block.bytes.and_then(|bytes| Self::from_bytes(&bytes)) {
+                Ok(message) => messages.push(message),
+                Err(error) => damaged.push((block.opening, error)),
+            }
+        }
+        let latest = messages.iter().max_by_key(|message| message.pass);
+        for (opening, error) in damaged {
+            let is_earlier = latest.zip(opening).is_some_and(|(latest, [members, pass])| {
+                members == latest.members && pass < latest.pass
+            });
+            if !is_earlier {
+                return Err(error);
+            }
+        }
+        let latest = latest.ok_or(Error::NoMessage)?;
         let is_one_run = messages.iter().all(|other| latest.nonces.starts_with(&other.nonces));
         if is_one_run { Ok(latest.clone()) } else { Err(Error::SeveralRuns) }
     }

@@ -31,7 +31,8 @@ pub struct State {
 impl State {
     /// Reads what [`to_text`](Self::to_text) gave.
     pub fn from_text(text: &str) -> Result<Self, Error> {
-        let blocks = [RUNNING, FINISHED].map(|label| envelope::from_text(label, text)).concat();
+        let blocks = [RUNNING, FINISHED].iter().flat_map(|label| envelope::from_text(label, text));
+        let blocks = Vec::from_iter(blocks.map(|block| block.bytes));
         let [Ok(bytes)] = &blocks[..] else { return Err(Error::DamagedState) };
         match envelope::open(bytes) {
             Err(Error::Version(version)) => Err(Error::Version(version)),

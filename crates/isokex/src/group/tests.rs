@@ -5,7 +5,7 @@ use alloc::{format, vec};
 use getrandom::SysRng;
 
 use super::{Error, GroupKey, Member, Message, RingScheme, Roster, State, Step, hazmat};
-use crate::{Scheme, SecretKey};
+use crate::{PublicKey, Scheme, SecretKey};
 
 fn keys(count: u8) -> Vec<SecretKey> {
     (0..count).map(|i| SecretKey::from_seed(Scheme::X25519, &[i; 32]).unwrap()).collect()
@@ -235,6 +235,45 @@ fn a_message_survives_mail_and_chat() {
     }
     assert_eq!(Message::from_text(&(text + &rerun.pass(1).to_text())), Err(Error::SeveralRuns));
     assert_eq!(Message::from_text(&run.steps[0].state.to_text()), Err(Error::NoMessage));
+}
+
+#[test]
+fn only_an_earlier_pass_may_be_cut() {
+    let run = Run::new(&keys(3), Scheme::X25519);
+    let [earlier, later] = [1, 2].map(|pass| run.pass(pass).to_text());
+    let without = |text: &str, lines: core::ops::Range<usize>| {
+        let kept = text.lines().enumerate().filter(|(i, _)| !lines.contains(i));
+        String::from_iter(kept.map(|(_, line)| format!("> {line}\n")))
+    };
+    for lines in [3..99, 3..4] {
+        let [cut_earlier, cut_later] = [&earlier, &later].map(|text| without(text, lines.clone()));
+        for text in [format!("{later}{cut_earlier}"), format!("{cut_earlier}{later}")] {
+            assert_eq!(Message::from_text(&text).as_ref(), Ok(run.pass(2)), "{text}");
+        }
+        for text in [format!("{cut_later}{earlier}"), format!("{earlier}{cut_later}")] {
+            assert_eq!(Message::from_text(&text), Err(Error::Truncated), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_roster_sees_through_the_encodings_of_chs() {
+    let key = |real: u128, imaginary: u128| {
+        PublicKey::from_bytes(Scheme::CHS, &[real, imaginary].map(u128::to_le_bytes).concat())
+            .unwrap()
+    };
+    let with = |third| Roster::new(vec![key(5, 0), key(6, 7), third]);
+    assert!(with(key(5, 1)).is_ok());
+    let (p, top) = (u128::MAX >> 1, 1 << 127);
+    for again in [key(5 + top, 0), key(5, top), key(5, p)] {
+        assert_eq!(with(again), Err(Error::DuplicateMember { first: 1, second: 3 }));
+    }
+    for low in [key(0, 0), key(p, top)] {
+        assert_eq!(
+            with(low),
+            Err(Error::InvalidMember { member: 3, reason: crate::Error::LowOrder })
+        );
+    }
 }
 
 #[test]
