@@ -4,16 +4,20 @@ use anyhow::{Context, Result, ensure};
 use getrandom::SysRng;
 use isokex::hazmat::{self, RawSecret, batch};
 use isokex::{PublicKey, Scheme};
-use isokex_broken::schemes::{SIKE_P434, SIKE_P503, SIKE_P610, SIKE_P751};
+use isokex_broken::schemes::{SIKE_P434, SIKE_P434_COMPRESSED, SIKE_P503, SIKE_P503_COMPRESSED, SIKE_P610, SIKE_P610_COMPRESSED, SIKE_P751, SIKE_P751_COMPRESSED};
 use oqs::kem::{Algorithm, Kem};
 
 use crate::contest::{Contest, Job, Row, timed};
 
-const SETS: [(Scheme, Algorithm); 4] = [
+const SETS: [(Scheme, Algorithm); 8] = [
     (SIKE_P434, Algorithm::SikeP434),
     (SIKE_P503, Algorithm::SikeP503),
     (SIKE_P610, Algorithm::SikeP610),
     (SIKE_P751, Algorithm::SikeP751),
+    (SIKE_P434_COMPRESSED, Algorithm::SikeP434Compressed),
+    (SIKE_P503_COMPRESSED, Algorithm::SikeP503Compressed),
+    (SIKE_P610_COMPRESSED, Algorithm::SikeP610Compressed),
+    (SIKE_P751_COMPRESSED, Algorithm::SikeP751Compressed),
 ];
 
 const BATCH: u32 = 8;
@@ -21,7 +25,8 @@ const BATCH: u32 = 8;
 pub fn rows() -> impl Iterator<Item = Row> {
     let modes: [(_, fn(RawSecret, Vec<u8>) -> Job); 2] = [("single", single), ("batch", batched)];
     modes.into_iter().flat_map(|(mode, job)| {
-        SETS.map(|(scheme, algorithm)| Row {
+        let sets = SETS.into_iter().filter(move |set| mode == "single" || batch::width(set.0) > 1);
+        sets.map(move |(scheme, algorithm)| Row {
             name: format!("{scheme}/{mode}"),
             peer: "oqs",
             has_backends: true,

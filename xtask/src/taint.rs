@@ -23,7 +23,21 @@ pub(crate) struct Args {
 /// The back ends that valgrind can run, and the parts of the names that `--quick` leaves out.
 const BACKENDS: [(&str, &[&str]); 3] = [
     ("emulated", &["sidh", "p503", "p610", "p751", "boringssl", "ctidh512", "1024", "2048"]),
-    ("adx", &["sidh-params", "sidh-p503", "sidh-p610", "sidh-p751", "ctidh512", "1024", "2048"]),
+    (
+        "adx",
+        &[
+            "sidh-params",
+            "sidh-p503",
+            "sidh-p610",
+            "sidh-p751",
+            "3-compressed",
+            "0-compressed",
+            "1-compressed",
+            "ctidh512",
+            "1024",
+            "2048",
+        ],
+    ),
     ("portable", &["x25519-ctidh1024", "2048"]),
 ];
 

@@ -1,6 +1,8 @@
 //! Turns the published parameters into what a fast walk needs: a strategy for each layout's costs,
-//! and the ladder's tables for the fixed bases. It runs the library's own formulas.
+//! the ladder's tables for the fixed bases, and those of compression's logarithms.
+//! It runs the library's own formulas.
 
+mod compressed;
 #[path = "../src/primes.rs"]
 mod primes;
 mod published;
@@ -9,7 +11,7 @@ mod strategies;
 mod tables;
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::PathBuf;
 
 use isokex_field::Modulus;
 
@@ -17,12 +19,17 @@ use crate::published::{Set, Torsion};
 
 impl Torsion {
     fn encoded_basis<M: Modulus>(&self) -> Result<Vec<u8>, hex::FromHexError> {
-        let mut basis = Vec::new();
-        for value in self.basis {
-            basis.extend(hex::decode(format!("{value:0>0$}", 2 * M::BYTES))?.iter().rev());
-        }
-        Ok(basis)
+        wire_bytes::<M>(&self.basis)
     }
+}
+
+/// Encodes values of Fp that are given as big-endian hexadecimal.
+fn wire_bytes<M: Modulus>(values: &[&str]) -> Result<Vec<u8>, hex::FromHexError> {
+    let mut bytes = Vec::new();
+    for value in values {
+        bytes.extend(hex::decode(format!("{value:0>0$}", 2 * M::BYTES))?.iter().rev());
+    }
+    Ok(bytes)
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -33,8 +40,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         generate::<primes::P751>("P751", "P751", &published::P751)?,
         generate::<primes::P751>("P751_2017", "P751", &published::P751_2017)?,
     ];
-    std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("sets.rs"), source.concat())?;
-    std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("ring.rs"), ring::generate()?)?;
+    let directory = PathBuf::from(std::env::var("OUT_DIR")?);
+    std::fs::write(directory.join("sets.rs"), source.concat())?;
+    std::fs::write(directory.join("compressed.rs"), compressed::generate()?)?;
+    std::fs::write(directory.join("ring.rs"), ring::generate()?)?;
     println!("cargo::rerun-if-changed=build");
     Ok(())
 }

@@ -16,22 +16,31 @@ pub(crate) struct Table {
 impl Table {
     /// An expression of the type `Table` that `src/set.rs` defines.
     pub(crate) fn source<M: Modulus>(&self) -> String {
-        let [words, limbs] = [M::WORDS, M::LIMBS].map(|form| {
-            self.entries.iter().flat_map(|entry| form.store(entry)).collect::<Vec<_>>()
-        });
-        let (len, next_q) = (self.entries.len(), &self.next_q);
-        format!("Table {{ len: {len}, words: &{words:?}, limbs: &{limbs:?}, next_q: &{next_q:?} }}")
+        format!(
+            "Table {{ entries: {}, next_q: &{:?} }}",
+            constants::<M>(&self.entries),
+            self.next_q
+        )
     }
+}
+
+/// An expression of the type `Constants` that `src/set.rs` defines.
+pub(crate) fn constants<M: Modulus>(encoded: &[Vec<u8>]) -> String {
+    let [words, limbs] = [M::WORDS, M::LIMBS]
+        .map(|form| encoded.iter().flat_map(|entry| form.store(entry)).collect::<Vec<_>>());
+    format!("Constants {{ len: {}, words: &{words:?}, limbs: &{limbs:?} }}", encoded.len())
+}
+
+pub(crate) fn encode<M: Modulus, F: Codec>(f: F, a: &F::Elem) -> Vec<u8> {
+    let mut bytes = vec![0; 2 * M::BYTES];
+    f.encode(a, 0, &mut bytes);
+    bytes
 }
 
 /// The table stops two bits short: a Q above (0, 0) then has order 4, so its x may be 1, which has no entry.
 pub(crate) fn compute<M: Modulus>(start_a: u32, basis: &[u8], secret_bits: usize) -> Table {
     let (f, size) = (isokex_field::portable_fp2::<M>(), 2 * M::BYTES);
-    let encode = |a: &_| {
-        let mut bytes = vec![0; size];
-        f.encode(a, 0, &mut bytes);
-        bytes
-    };
+    let encode = |a: &_| encode::<M, _>(f, a);
     let curve = Curve::new(f, f.constant(start_a + 2), f.constant(4));
     let mut q = Point::affine(f, f.decode(|_| &basis[size..2 * size]));
     let mut entries = Vec::new();
@@ -42,6 +51,6 @@ pub(crate) fn compute<M: Modulus>(start_a: u32, basis: &[u8], secret_bits: usize
     Table {
         a24: encode(&f.mul(&curve.plus, &f.invert(&curve.four_c))),
         entries,
-        next_q: encode(&f.mul(&q.x, &f.invert(&q.z))),
+        next_q: encode(&q.coordinate(f)),
     }
 }

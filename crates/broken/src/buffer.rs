@@ -4,6 +4,7 @@ use core::fmt;
 use core::ops::{Deref, DerefMut};
 
 use isokex::Error;
+use isokex_field::Codec;
 use rand_core::TryCryptoRng;
 use subtle::ConstantTimeEq;
 use zeroize::{Zeroize, ZeroizeOnDrop};
@@ -53,6 +54,13 @@ impl<const MAX: usize> Buffer<MAX> {
             buffer.bytes[buffer.len..][..part.len()].copy_from_slice(part);
             buffer.len += part.len();
         }
+        buffer
+    }
+
+    /// The `len` bytes of an element of a field for one operation.
+    pub(crate) fn encoding<F: Codec>(f: F, value: &F::Elem, len: usize) -> Self {
+        let mut buffer = Self::zeros(len);
+        f.encode(value, 0, &mut buffer);
         buffer
     }
 

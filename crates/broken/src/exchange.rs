@@ -3,13 +3,14 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use isokex_curve::degree::{Four, FourAboveZero, Three, Two};
-use isokex_curve::{Basis, Curve, Degree, Point, Walk};
-use isokex_field::{Codec, Field, Job, Lockstep};
+use isokex_curve::degree::{Four, Three};
+use isokex_curve::{Basis, Curve, Degree, Point};
+use isokex_field::{Codec, Job, Lockstep};
 
 use crate::buffer::{Invariant, Scalar, Triple};
 use crate::set::{Set, Steps, Torsion};
 use crate::sidh::Side;
+use crate::walker::{Start, Walker};
 
 /// The results that an exchange is asked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,9 +24,9 @@ pub(crate) enum Want {
 
 /// The inputs of one operation, and room for its results.
 pub(crate) struct Task<'a> {
-    secret: Scalar,
+    pub(crate) secret: Scalar,
     /// Unused if only the public key is wanted.
-    peer: &'a [u8],
+    pub(crate) peer: &'a [u8],
     pub(crate) public: Triple,
     pub(crate) shared: Invariant,
 }
@@ -107,23 +108,17 @@ struct Party<'t, 'a, F> {
     tasks: &'t mut [Task<'a>],
 }
 
-/// Where a walk begins.
-struct Start<E> {
-    a24: E,
-    kernel: Point<E>,
-}
-
 impl<F: Codec> Party<'_, '_, F> {
     #[inline(never)]
     fn public_key(&mut self) {
         let mut images = self.other_basis();
-        self.walk_alone(self.own_start(), &mut images);
+        self.walker().alone(self.own_start(), &mut images);
         self.write_public(&images);
     }
 
     #[inline(never)]
     fn shared_value(&mut self) {
-        let curve = self.walk_alone(self.peer_start(), &mut []);
+        let curve = self.walker().alone(self.peer_start(), &mut []);
         self.write_shared(&curve);
     }
 
@@ -131,11 +126,14 @@ impl<F: Codec> Party<'_, '_, F> {
     #[inline(never)]
     fn both_in_lockstep(&mut self) {
         let (own, peer, mut images) = (self.own_start(), self.peer_start(), self.other_basis());
-        let start =
-            Start { kernel: Point::join([&own.kernel, &peer.kernel]), a24: [own.a24, peer.a24] };
         let strategy = self.torsion.paired_strategy;
-        let curves =
-            self.walk(Lockstep(self.f), start, strategy, |[own, _]| own.clone(), &mut images);
+        let curves = self.walker().walk(
+            Lockstep(self.f),
+            own.join(peer),
+            strategy,
+            |[own, _]| own.clone(),
+            &mut images,
+        );
         self.write_public(&images);
         self.write_shared(&curves.map(|[_, peer]| peer.clone()));
     }
@@ -157,10 +155,10 @@ impl<F: Codec> Party<'_, '_, F> {
         let (f, table) = (self.f, &self.torsion.table);
         let [p, _, difference] = self.decode_triple(|_| self.torsion.basis);
         let mut basis = Basis::affine(f, [p, f.decode(|_| table.next_q), difference]);
-        let entries = table.entries(F::LAYOUT).map(|entry| f.load(entry));
+        let entries = table.entries.load_from(f, 0);
         basis.climb_table(f, self.secret_bits(0).zip(entries));
         let a24 = f.decode(|_| self.set.a24);
-        basis.climb(f, &a24, self.secret_bits(table.len));
+        basis.climb(f, &a24, self.secret_bits(table.entries.len));
         Start { a24, kernel: basis.p }
     }
 
@@ -191,63 +189,8 @@ impl<F: Codec> Party<'_, '_, F> {
         self.decode_triple(|_| basis).map(|x| Point::affine(self.f, x))
     }
 
-    fn walk_alone(&self, start: Start<F::Elem>, images: &mut [Point<F::Elem>]) -> Curve<F::Elem> {
-        self.walk(self.f, start, self.torsion.strategies[F::LAYOUT as usize], Clone::clone, images)
-    }
-
-    /// Walks in the field `g` and returns the last curve. `images` are carried along the walk that
-    /// `part` picks out of `g`.
-    #[inline(never)]
-    fn walk<G: Field>(
-        &self,
-        g: G,
-        Start { a24, kernel }: Start<G::Elem>,
-        strategy: &[u16],
-        part: impl Fn(&G::Elem) -> F::Elem,
-        images: &mut [Point<F::Elem>],
-    ) -> Curve<G::Elem> {
-        let curve = Curve::new(g, a24, g.constant(1));
-        match self.torsion.steps {
-            Steps::Threes => {
-                self.finish(&mut Walk::new(g, Three, curve, kernel, strategy), Three, part, images)
-            }
-            steps => {
-                let mut walk = Walk::new(g, Four, curve, kernel, strategy);
-                match steps {
-                    Steps::TwoThenFours => self.carry(Two, &walk.open(Two), &part, images),
-                    Steps::AboveZeroThenFours => {
-                        self.carry(FourAboveZero, &walk.open(FourAboveZero), &part, images)
-                    }
-                    _ => {}
-                }
-                self.finish(&mut walk, Four, part, images)
-            }
-        }
-    }
-
-    fn finish<G: Field, D: Degree>(
-        &self,
-        walk: &mut Walk<'_, G, D>,
-        degree: D,
-        part: impl Fn(&G::Elem) -> F::Elem,
-        images: &mut [Point<F::Elem>],
-    ) -> Curve<G::Elem> {
-        while let Some(isogeny) = &walk.step() {
-            self.carry(degree, isogeny, &part, images);
-        }
-        walk.curve.clone()
-    }
-
-    fn carry<D: Degree, E>(
-        &self,
-        degree: D,
-        isogeny: &D::Isogeny<E>,
-        part: impl Fn(&E) -> F::Elem,
-        images: &mut [Point<F::Elem>],
-    ) {
-        if !images.is_empty() {
-            degree.push(self.f, &degree.map(isogeny, part), images);
-        }
+    fn walker(&self) -> Walker<F> {
+        Walker { f: self.f, torsion: self.torsion }
     }
 
     fn decode_triple<'b>(&self, triple_of_lane: impl Fn(usize) -> &'b [u8]) -> [F::Elem; 3] {
@@ -278,4 +221,4 @@ impl<F: Codec> Party<'_, '_, F> {
 }
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

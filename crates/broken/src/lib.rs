@@ -22,11 +22,16 @@ pub mod sidh;
 pub mod sike;
 
 mod buffer;
+mod compressed;
 mod exchange;
 mod parameters;
 mod primes;
 mod secrets;
 mod set;
+mod walker;
 
 pub use buffer::SharedSecret;
-pub use parameters::{P434, P434BoringSsl, P503, P610, P751, P751Of2017, P751Padded};
+pub use parameters::{
+    P434, P434BoringSsl, P434Compressed, P503, P503Compressed, P610, P610Compressed, P751,
+    P751Compressed, P751Of2017, P751Padded,
+};

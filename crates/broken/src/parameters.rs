@@ -44,4 +44,12 @@ parameters! {
     /// Broken: the SIKE of BoringSSL's CECPQ2b. It is [`P434`] with SHA-256, a secret key of 28 bytes,
     /// and a fresh random key for each rejected ciphertext.
     P434BoringSsl = P434;
+    /// Broken: compressed SIKE over the prime of [`P434`]. Public keys have 197 bytes.
+    P434Compressed = P434;
+    /// Broken: compressed SIKE over the prime of [`P503`]. Public keys have 225 bytes.
+    P503Compressed = P503;
+    /// Broken: compressed SIKE over the prime of [`P610`]. Public keys have 274 bytes.
+    P610Compressed = P610;
+    /// Broken: compressed SIKE over the prime of [`P751`]. Public keys have 335 bytes.
+    P751Compressed = P751;
 }

@@ -1,7 +1,7 @@
 //! A parameter set as data. The build script computes the instances.
 
 use isokex::Error;
-use isokex_field::{Layout, Modulus, is_reduced_vartime, run_fp2};
+use isokex_field::{Codec, Layout, Modulus, is_reduced_vartime, run_fp2};
 
 use crate::buffer::{Scalar, Triple};
 use crate::exchange::Exchange;
@@ -20,7 +20,7 @@ pub struct Set {
     sides: [Torsion; 2],
     /// Runs that many tasks of an exchange over this set's prime.
     pub(crate) run: fn(&mut Exchange<'_, '_>, usize),
-    is_reduced_vartime: fn(&[u8]) -> bool,
+    pub(crate) is_reduced_vartime: fn(&[u8]) -> bool,
 }
 
 /// One side's share of a [`Set`].
@@ -47,13 +47,18 @@ pub(crate) enum Steps {
     Threes,
 }
 
-/// The ladder's entries for the first `len` doublings of Q.
+/// The ladder's entries for the first doublings of Q.
 pub(crate) struct Table {
+    pub(crate) entries: Constants,
+    /// The x-coordinate of the first multiple that has no entry, encoded.
+    pub(crate) next_q: &'static [u8],
+}
+
+/// Elements of Fp2, stored in the form of each layout.
+pub(crate) struct Constants {
     pub(crate) len: usize,
     pub(crate) words: &'static [u64],
     pub(crate) limbs: &'static [u64],
-    /// x([2^len]Q), encoded.
-    pub(crate) next_q: &'static [u8],
 }
 
 impl Set {
@@ -95,9 +100,10 @@ impl Torsion {
     }
 }
 
-impl Table {
-    pub(crate) fn entries(&self, layout: Layout) -> impl Iterator<Item = &'static [u64]> {
-        let digits = if layout == Layout::Words { self.words } else { self.limbs };
-        digits.chunks_exact(digits.len() / self.len)
+impl Constants {
+    /// The elements from number `first` on.
+    pub(crate) fn load_from<F: Codec>(&self, f: F, first: usize) -> impl Iterator<Item = F::Elem> {
+        let digits = if F::LAYOUT == Layout::Words { self.words } else { self.limbs };
+        digits.chunks_exact(digits.len() / self.len).skip(first).map(move |entry| f.load(entry))
     }
 }

@@ -7,11 +7,14 @@
 mod rsp;
 
 use isokex::{Backend, Scheme};
-use isokex_broken::schemes::{SIKE_P434, SIKE_P503, SIKE_P610, SIKE_P751};
+use isokex_broken::schemes::{
+    SIKE_P434, SIKE_P434_COMPRESSED, SIKE_P503, SIKE_P503_COMPRESSED, SIKE_P610,
+    SIKE_P610_COMPRESSED, SIKE_P751, SIKE_P751_COMPRESSED,
+};
 use sha2::{Digest, Sha256};
 
 /// The SHA-256 of a file up to the end of its second record, and of all of it.
-const FILES: [(Scheme, &str, &str); 4] = [
+const FILES: [(Scheme, &str, &str); 8] = [
     (
         SIKE_P434,
         "982d0206ae929e9aa4c08592318e17bad47d2da462b3623c44751a81d09d91cc",
@@ -32,6 +35,26 @@ const FILES: [(Scheme, &str, &str); 4] = [
         "56bd37f589152dcb1d4e1ee0e72c88e5a4e6be302a2b07a8ec5289222a430850",
         "ded12da3077ac0f74315e7142f5d3a877fc907bc5546657f1cac9ca8986a2984",
     ),
+    (
+        SIKE_P434_COMPRESSED,
+        "266bba7cdf83fe1c8b164f944564d30c018d251e48e5323412e25213d8b6b51e",
+        "e15889bf6f6449b4e9eb4b148d68560c0c0234f4a99cda91b4780e6f8109a062",
+    ),
+    (
+        SIKE_P503_COMPRESSED,
+        "5abf5724446c5b527dc641dce394adda69c2e301c8125179cf40de4a65f3f98e",
+        "3654c6ac4c1d484676c639e6cbd78b8dd8dc1826fe844bd859b184c00b15dcd1",
+    ),
+    (
+        SIKE_P610_COMPRESSED,
+        "ffd0963c9e5b4250b10ee60e5e9b9807451e4676fba51602694ad68c5ab60665",
+        "42d9466c8b94d534a984444cab35c9c9de648f7414066c4822d1aa69b1b57445",
+    ),
+    (
+        SIKE_P751_COMPRESSED,
+        "e9158d42dbc832a5f352773dc83669508345cb1b5c6803c600633e5030a35b5f",
+        "17c5de64bb7327e22ba3d821ffa64287aaefdbdbcab9f952564e8a437574a744",
+    ),
 ];
 
 #[test]
@@ -42,8 +65,9 @@ fn every_back_end_regenerates_the_official_files() {
             continue;
         }
         for (scheme, start, whole) in FILES {
-            let (records, digest) =
-                if backend == Backend::Emulated { (2, start) } else { (100, whole) };
+            let is_slow = backend == Backend::Emulated
+                || (backend != Backend::best() && scheme.name().ends_with("compressed"));
+            let (records, digest) = if is_slow { (2, start) } else { (100, whole) };
             assert_eq!(
                 hex::encode(Sha256::digest(rsp::file(scheme, records))),
                 digest,

@@ -11,9 +11,11 @@ extern crate alloc;
 pub mod degree;
 pub mod edwards;
 pub mod odd;
+pub mod pairing;
 pub mod strategy;
 pub mod two_dimensional;
 
+mod affine;
 mod chain;
 mod curve;
 mod elligator;
@@ -23,6 +25,7 @@ mod point;
 mod velu;
 mod walk;
 
+pub use affine::{AffineCurve, SignedPoint};
 pub use chain::Chain;
 pub use curve::Curve;
 pub use degree::Degree;

@@ -63,6 +63,11 @@ impl<E: Clone> Point<E> {
         f.round([Mul(x_factor, uu), Mul(z_factor, vv)]).into()
     }
 
+    /// X/Z, or zero at infinity.
+    pub fn coordinate<F: Field<Elem = E>>(&self, f: F) -> E {
+        f.mul(&self.x, &f.invert(&self.z))
+    }
+
     /// The affine coordinates of three points, by Montgomery's trick: one inversion and 9M. If one
     /// point is at infinity, all three come out as zero.
     pub fn normalize<F: Field<Elem = E>>(f: F, [p, q, r]: &[Self; 3]) -> [E; 3] {

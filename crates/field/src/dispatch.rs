@@ -5,7 +5,7 @@ use core::ops::Range;
 use crate::lanes::{Batch, Emulated, Montgomery, Packed, Spread};
 use crate::mersenne::{Mersenne, MersenneSingle, MersenneWords};
 use crate::words::{Portable, Scalar};
-use crate::{Backend, Codec, MersenneField, Modulus, PrimeField};
+use crate::{Backend, Codec, MersenneField, Modulus, PrimeField, QuadraticField};
 
 /// The most operations that one element carries.
 pub const MAX_LANES: usize = 8;
@@ -38,6 +38,12 @@ pub trait PrimeJob {
 
     /// Runs it.
     fn run<F: PrimeField>(self, f: F) -> Self::Output;
+}
+
+/// One operation that can run in any Fp2, and that may branch on its public values.
+pub trait QuadraticJob {
+    /// Runs it.
+    fn run<F: QuadraticField>(&mut self, f: F);
 }
 
 /// Evaluates one of two expressions, with the current back end's multiplier or its lanes.
@@ -114,13 +120,25 @@ pub fn run_fp2<M: Modulus>(job: &mut impl Job, count: usize) {
     );
 }
 
-/// Likewise for 2^127 - 1.
+/// Runs `job` in the quadratic extension of the field of `M`.
+pub fn run_quadratic<M: Modulus>(job: &mut impl QuadraticJob) {
+    // Compressed SIKE keeps a point for each step of a walk.
+    const STACK: usize = 256 << 10;
+    on_current_backend!(
+        |multiplier| in_wiped_frame::<STACK, _, _>(Scalar::<M, _, 2>::new(multiplier), |f| job
+            .run(f)),
+        |lanes| in_wiped_frame::<STACK, _, _>(Packed::<Montgomery<M>, _>::new(lanes), |f| job
+            .run(f))
+    );
+}
+
+/// As [`run_fp2`], for 2^127 - 1.
 pub fn run_mersenne(job: &mut impl MersenneJob, count: usize) {
     run_all!(job, count, SHORT_STACK, MersenneWords, MersenneSingle, Mersenne);
 }
 
 /// Fp2 on the portable back end, for public values that are computed ahead of time.
-pub fn portable_fp2<M: Modulus>() -> impl Codec {
+pub fn portable_fp2<M: Modulus>() -> impl QuadraticField {
     Scalar::<M, _, 2>::new(Portable)
 }
 

@@ -24,13 +24,14 @@ mod mersenne;
 mod modulus;
 mod place;
 mod prime_field;
+mod quadratic_field;
 mod runtime;
 mod words;
 
 pub use backend::{Backend, BackendError};
 pub use dispatch::{
-    Job, MAX_LANES, MersenneJob, PrimeJob, portable_fp2, portable_mersenne, run_fp, run_fp2,
-    run_mersenne,
+    Job, MAX_LANES, MersenneJob, PrimeJob, QuadraticJob, portable_fp2, portable_mersenne, run_fp,
+    run_fp2, run_mersenne, run_quadratic,
 };
 pub use field::{Codec, Field, Layout, Term};
 pub use integer::is_reduced_vartime;
@@ -38,4 +39,5 @@ pub use lockstep::Lockstep;
 pub use mersenne::{MersenneField, store_mersenne};
 pub use modulus::{Array, Form, Modulus, Natural};
 pub use prime_field::{MAX_TERMS, PrimeField};
+pub use quadratic_field::QuadraticField;
 pub use runtime::{MAX_RUNTIME_BITS, run_fp2_modulo};

@@ -31,6 +31,9 @@ pub enum Error {
     /// The points of an SIDH public key have neither side's order.
     #[error("not an SIDH public key: its points have neither side's order")]
     NoSide,
+    /// A compressed SIKE public key is malformed, for the reason given.
+    #[error("bad compressed key: {0}")]
+    Compressed(&'static str),
     /// A secret for side A of the 2017 SIDH is odd.
     #[error("odd secret: side a of the 2017 SIDH needs an even one")]
     OddSecret,

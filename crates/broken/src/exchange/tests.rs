@@ -39,20 +39,28 @@ fn no_lazy_sum_can_overflow() {
 #[test]
 fn bases_have_full_order_on_the_start_curve() {
     fn check<M: Modulus>(set: &'static Set) {
-        check_side::<M>(set, Side::A, Two);
-        check_side::<M>(set, Side::B, Three);
+        for side in [Side::A, Side::B] {
+            check_basis::<M>(set, side, set.torsion(side).basis);
+        }
     }
     for_every_set!(check);
 }
 
-fn check_side<M: Modulus>(set: &'static Set, side: Side, prime: impl Degree) {
+pub(crate) fn check_basis<M: Modulus>(set: &'static Set, side: Side, basis: &[u8]) {
+    match side {
+        Side::A => check_side::<M>(set, side, basis, Two),
+        Side::B => check_side::<M>(set, side, basis, Three),
+    }
+}
+
+fn check_side<M: Modulus>(set: &'static Set, side: Side, basis: &[u8], prime: impl Degree) {
     let (f, torsion, len) = (portable_fp2::<M>(), set.torsion(side), set.element_len);
     let bytes = |a: &_| {
         let mut bytes = alloc::vec![0; len];
         f.encode(a, 0, &mut bytes);
         bytes
     };
-    let coordinates = [0, 1, 2].map(|i| f.decode(|_| &torsion.basis[i * len..]));
+    let coordinates = [0, 1, 2].map(|i| f.decode(|_| &basis[i * len..]));
     let a24 = Basis::recover_a24(f, &coordinates);
     assert_eq!(bytes(&a24), set.a24);
 
@@ -62,7 +70,7 @@ fn check_side<M: Modulus>(set: &'static Set, side: Side, prime: impl Degree) {
         prime.repeat(f, &curve, &mut point, torsion.exponent - 1);
         assert_ne!(bytes(&point.z), zero);
         assert_eq!(bytes(&prime.multiply(f, &curve, &point).z), zero);
-        bytes(&f.mul(&point.x, &f.invert(&point.z)))
+        bytes(&point.coordinate(f))
     });
     let dependent = core::ptr::eq(set, &set::P751_2017) && side == Side::A;
     assert_eq!(under_p == under_q, dependent);

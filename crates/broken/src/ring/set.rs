@@ -12,7 +12,7 @@ use isokex_field::audit::{Counter, Tally};
 use isokex_field::{Layout, Modulus};
 
 use crate::primes::P747;
-use crate::set::Table;
+use crate::set::{Constants, Table};
 
 include!(concat!(env!("OUT_DIR"), "/ring.rs"));
 

@@ -118,10 +118,10 @@ impl<F: Codec, const HALF: usize> Walks<'_, F, HALF> {
         let (difference, q, p) = (own.remove(2), own.remove(1), own.remove(0));
         let (mut basis, mut done) = (Basis { p, q, difference }, 0);
         if let (None, Some(tuning)) = (input.element, torsion.tuning) {
-            let entries = tuning.table.entries(F::LAYOUT).map(|entry| f.load(entry));
+            let entries = tuning.table.entries.load_from(f, 0);
             basis.climb_table(f, self.secret_bits(0).zip(entries));
             basis.q = Point::affine(f, f.decode(|_| tuning.table.next_q));
-            done = tuning.table.len;
+            done = tuning.table.entries.len;
         }
         basis.climb(f, &a24, self.secret_bits(done));
         Start { a24, kernel: basis.p, carried }

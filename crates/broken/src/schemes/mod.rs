@@ -19,7 +19,10 @@ use isokex::{Scheme, Status};
 
 use self::sidh::Sidh;
 use self::sike::Sike;
-use crate::{P434, P434BoringSsl, P503, P610, P751, P751Of2017};
+use crate::{
+    P434, P434BoringSsl, P434Compressed, P503, P503Compressed, P610, P610Compressed, P751,
+    P751Compressed, P751Of2017,
+};
 
 macro_rules! schemes {
     ($($constant:ident = $name:literal, $implementation:ty, $purpose:literal;)*) => {
@@ -48,6 +51,14 @@ schemes! {
     SIKE_P503 = "sike-p503", Sike<P503>, "NIST's round-3 candidate, for study";
     SIKE_P610 = "sike-p610", Sike<P610>, "NIST's round-3 candidate, for study";
     SIKE_P751 = "sike-p751", Sike<P751>, "NIST's round-3 candidate, for study";
+    SIKE_P434_COMPRESSED = "sike-p434-compressed", Sike<P434Compressed>,
+        "the round-3 candidate with shorter keys, for study";
+    SIKE_P503_COMPRESSED = "sike-p503-compressed", Sike<P503Compressed>,
+        "the round-3 candidate with shorter keys, for study";
+    SIKE_P610_COMPRESSED = "sike-p610-compressed", Sike<P610Compressed>,
+        "the round-3 candidate with shorter keys, for study";
+    SIKE_P751_COMPRESSED = "sike-p751-compressed", Sike<P751Compressed>,
+        "the round-3 candidate with shorter keys, for study";
     SIKE_P434_BORINGSSL = "sike-p434-boringssl", Sike<P434BoringSsl>,
         "the isogeny KEM of the TLS group CECPQ2b";
 }

@@ -47,11 +47,11 @@ impl<P: Parameters> NativeKem for Sike<P> {
     }
 
     fn encap(&self, public: &[u8], random: &mut Random<'_>) -> Result<Encapsulation, Error> {
-        Ok(encapsulation(&EncapsulationKey::<P>::from_bytes(public)?.encap(random)?))
+        Ok(encapsulation(&EncapsulationKey::<P>::from_trusted_bytes(public)?.encap(random)?))
     }
 
     fn batch_width(&self) -> usize {
-        isokex_field::MAX_LANES
+        if P::COMPRESSION.is_some() { 1 } else { isokex_field::MAX_LANES }
     }
 
     fn generate_batch(
@@ -71,7 +71,7 @@ impl<P: Parameters> NativeKem for Sike<P> {
         publics: &[&[u8]],
         random: &mut Random<'_>,
     ) -> Vec<Result<Encapsulation, Error>> {
-        let parse = |public| EncapsulationKey::<P>::from_bytes(public).expect(CHECKED);
+        let parse = |public| EncapsulationKey::<P>::from_trusted_bytes(public).expect(CHECKED);
         let keys: Vec<_> = publics.iter().copied().map(parse).collect();
         match sike::encap_batch(&keys.iter().collect::<Vec<_>>(), random) {
             Ok(sent) => sent.iter().map(|sent| Ok(encapsulation(sent))).collect(),

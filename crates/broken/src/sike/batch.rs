@@ -1,10 +1,11 @@
-//! Any number of operations in one call. Where the CPU has IFMA, eight run side by side. The results,
-//! and the order of random requests, are those of one operation after the other.
+//! Any number of operations in one call. Where the CPU has IFMA, eight run side by side, unless
+//! keys are compressed. The results, and the order of random requests, are those of one operation after the other.
 
 use alloc::vec::Vec;
 
 use isokex::Error;
 use rand_core::TryCryptoRng;
+use subtle::ConstantTimeEq;
 
 use super::{Ciphertext, DecapsulationKey, EncapsulationKey, Message, Parameters};
 use crate::SharedSecret;
@@ -17,6 +18,9 @@ pub fn random_batch<P: Parameters, R: TryCryptoRng + ?Sized>(
     rng: &mut R,
 ) -> Result<Vec<DecapsulationKey<P>>, Error> {
     let drawn = draw_all(count, || DecapsulationKey::<P>::draw(rng))?;
+    if P::COMPRESSION.is_some() {
+        return Ok(drawn.iter().map(|drawn| DecapsulationKey::complete(drawn)).collect());
+    }
     let done = P::SET.run_all(
         Side::B,
         Want::Public,
@@ -35,6 +39,9 @@ pub fn encap_batch<P: Parameters, R: TryCryptoRng + ?Sized>(
     rng: &mut R,
 ) -> Result<Vec<(Ciphertext, SharedSecret)>, Error> {
     let messages = draw_all(keys.len(), || Message::random(P::MESSAGE_LEN, rng))?;
+    if P::COMPRESSION.is_some() {
+        return Ok(keys.iter().zip(&messages).map(|(key, m)| key.encap_message(m)).collect());
+    }
     let done = P::SET.run_all(
         Side::A,
         Want::Both,
@@ -53,6 +60,9 @@ pub fn decap_batch<P: Parameters, R: TryCryptoRng + ?Sized>(
     pairs: &[(&DecapsulationKey<P>, &[u8])],
     rng: &mut R,
 ) -> Vec<Result<SharedSecret, Error>> {
+    if P::COMPRESSION.is_some() {
+        return pairs.iter().map(|(key, ciphertext)| key.decap_with_rng(ciphertext, rng)).collect();
+    }
     let stand_ins: Vec<_> =
         pairs.iter().map(|(key, ciphertext)| key.admit(ciphertext, rng)).collect();
     let admitted: Vec<_> =
@@ -73,7 +83,8 @@ pub fn decap_batch<P: Parameters, R: TryCryptoRng + ?Sized>(
     let results = pairs.iter().zip(&stand_ins).map(|((_, ciphertext), stand_in)| {
         let stand_in = stand_in.clone()?;
         let (rebuilt, message) = outcomes.next().expect("every admitted ciphertext has an outcome");
-        Ok(DecapsulationKey::<P>::verdict(ciphertext, rebuilt, message, stand_in))
+        let honest = rebuilt.public.ct_eq(DecapsulationKey::<P>::sent(ciphertext));
+        Ok(DecapsulationKey::<P>::verdict(ciphertext, honest, message, stand_in))
     });
     results.collect()
 }

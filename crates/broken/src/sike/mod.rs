@@ -4,8 +4,13 @@
 //! public key and compares it, so it omits the test of point orders that Microsoft's library added in
 //! 2022: that test changes no output.
 //!
-//! Single operations use no heap and run on a stack of 128 KiB; batches need up to 400 KiB. The types
-//! also implement the traits of the `kem` crate.
+//! With compressed keys, such as [`P434Compressed`](crate::P434Compressed), the sides are exchanged, and
+//! decapsulation compares the sender's curve and one point on it. Its implicit rejection is the one
+//! specified, not the incomplete one of Microsoft's library. A ciphertext can be changed so that it is
+//! still accepted, though with another shared secret.
+//!
+//! Single operations use no heap and run on a stack of 128 KiB; batches and compressed keys need up to
+//! 400 KiB. The types also implement the traits of the `kem` crate.
 
 mod batch;
 mod traits;
@@ -13,17 +18,19 @@ mod variant;
 
 use core::fmt;
 use core::marker::PhantomData;
+use core::ops::Range;
 
 use isokex::Error;
 use isokex_field::taint::declassify;
 use rand_core::TryCryptoRng;
-use subtle::{ConditionallySelectable, ConstantTimeEq};
+use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 use zeroize::ZeroizeOnDrop;
 
 pub use self::batch::{decap_batch, encap_batch, random_batch};
 use self::variant::{HasVariant, Rejection};
 use crate::SharedSecret;
 use crate::buffer::{Buffer, Invariant, Scalar, Triple};
+use crate::compressed::Stage;
 use crate::exchange::{Task, Want};
 use crate::sidh::Side;
 
@@ -42,7 +49,7 @@ pub struct DecapsulationKey<P> {
 /// The public half of a key pair.
 #[derive(Clone, PartialEq, Eq)]
 pub struct EncapsulationKey<P> {
-    triple: Triple,
+    bytes: Triple,
     parameters: PhantomData<P>,
 }
 
@@ -56,11 +63,19 @@ type Message = Buffer<32>;
 impl<P: Parameters> DecapsulationKey<P> {
     /// The length of a secret key.
     pub const LEN: usize = match P::REJECTION {
-        Rejection::Stored => P::MESSAGE_LEN + Self::SCALAR_LEN + EncapsulationKey::<P>::LEN,
+        Rejection::Stored => Self::PUBLIC.end + Self::KERNEL_LEN,
         Rejection::Fresh => Self::SCALAR_LEN,
     };
 
-    const SCALAR_LEN: usize = P::SET.torsion(Side::B).secret_len();
+    const SIDE: Side = if P::COMPRESSION.is_some() { Side::A } else { Side::B };
+    const SCALAR_LEN: usize = P::SET.torsion(Self::SIDE).secret_len();
+    /// Where a secret key holds its public key, if it holds it.
+    const PUBLIC: Range<usize> = {
+        let start = P::MESSAGE_LEN + Self::SCALAR_LEN;
+        start..start + EncapsulationKey::<P>::LEN
+    };
+    /// With compression, the generator of the secret kernel comes last.
+    const KERNEL_LEN: usize = if P::COMPRESSION.is_some() { P::SET.element_len } else { 0 };
 
     /// A fresh key, from two requests to `rng`: the rejection value, then the scalar.
     /// [`P434BoringSsl`](crate::P434BoringSsl) makes one, for 27 bytes.
@@ -74,12 +89,13 @@ impl<P: Parameters> DecapsulationKey<P> {
         if P::REJECTION == Rejection::Fresh {
             return Ok(Self::complete(&stored));
         }
-        let mut public = Triple::concat(&[&bytes[Self::LEN - EncapsulationKey::<P>::LEN..]]);
+        let mut public = Triple::concat(&[&bytes[Self::PUBLIC]]);
         declassify(&mut *public);
-        Ok(Self { bytes: stored, public: EncapsulationKey::from_bytes(&public)? })
+        Ok(Self { bytes: stored, public: EncapsulationKey::from_trusted_bytes(&public)? })
     }
 
-    /// The secret bytes: the rejection value, the scalar and the public key.
+    /// The secret bytes: the rejection value, the scalar, the public key, and with compression the
+    /// x-coordinate of the kernel's generator.
     pub fn as_bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -105,10 +121,15 @@ impl<P: Parameters> DecapsulationKey<P> {
         rng: &mut R,
     ) -> Result<SharedSecret, Error> {
         let stand_in = self.admit(ciphertext, rng)?;
-        let agreed = P::SET.run_one(Side::B, Want::Shared, self.agreement_task(ciphertext));
+        let agreed =
+            run::<P>(Side::B, Want::Shared, Stage::Decrypt, self.agreement_task(ciphertext));
         let message = Self::unmask(ciphertext, &agreed);
-        let rebuilt = P::SET.run_one(Side::A, Want::Public, self.public.sender_task(&message));
-        Ok(Self::verdict(ciphertext, &rebuilt, &message, stand_in))
+        let (mut sender, mut claim) = (self.public.sender_task(&message), Self::sent(ciphertext));
+        if P::COMPRESSION.is_some() {
+            (sender.peer, claim) = (&self.bytes[Self::PUBLIC.end..], &agreed.public);
+        }
+        let rebuilt = run::<P>(Side::A, Want::Public, Stage::Claim, sender);
+        Ok(Self::verdict(ciphertext, rebuilt.public.ct_eq(claim), &message, stand_in))
     }
 
     /// What a secret key holds before its public key.
@@ -116,7 +137,9 @@ impl<P: Parameters> DecapsulationKey<P> {
         Ok(match P::REJECTION {
             Rejection::Stored => {
                 let stand_in = Message::random(P::MESSAGE_LEN, rng)?;
-                let scalar = P::SET.torsion(Side::B).clamp(Scalar::random(Self::SCALAR_LEN, rng)?);
+                let scalar = Scalar::random(Self::SCALAR_LEN, rng)?;
+                let mut scalar = P::SET.torsion(Self::SIDE).clamp(scalar);
+                scalar[0] &= !u8::from(P::COMPRESSION.is_some());
                 Buffer::concat(&[&stand_in, &scalar])
             }
             Rejection::Fresh => {
@@ -126,14 +149,22 @@ impl<P: Parameters> DecapsulationKey<P> {
     }
 
     fn complete(drawn: &[u8]) -> Self {
-        Self::assemble(drawn, &P::SET.run_one(Side::B, Want::Public, Self::task(drawn, &[])))
+        Self::assemble(
+            drawn,
+            &run::<P>(Side::B, Want::Public, Stage::Generate, Self::task(drawn, &[])),
+        )
     }
 
     fn assemble(drawn: &[u8], done: &Task<'_>) -> Self {
-        let mut triple = done.public.clone();
-        declassify(&mut *triple);
-        let bytes = Buffer::concat(&[drawn, &triple[..Self::LEN - drawn.len()]]);
-        Self { bytes, public: EncapsulationKey { triple, parameters: PhantomData } }
+        let mut public = done.public.clone();
+        declassify(&mut *public);
+        let bytes = match P::REJECTION {
+            Rejection::Stored => {
+                Buffer::concat(&[drawn, &public, &done.shared[..Self::KERNEL_LEN]])
+            }
+            Rejection::Fresh => Buffer::concat(&[drawn]),
+        };
+        Self { bytes, public: EncapsulationKey { bytes: public, parameters: PhantomData } }
     }
 
     fn task<'a>(stored: &[u8], peer: &'a [u8]) -> Task<'a> {
@@ -155,20 +186,24 @@ impl<P: Parameters> DecapsulationKey<P> {
     }
 
     fn agreement_task<'a>(&self, ciphertext: &'a [u8]) -> Task<'a> {
-        Self::task(&self.bytes, &ciphertext[..EncapsulationKey::<P>::LEN])
+        Self::task(&self.bytes, Self::sent(ciphertext))
+    }
+
+    /// The sender's public key.
+    fn sent(ciphertext: &[u8]) -> &[u8] {
+        &ciphertext[..ciphertext.len() - P::MESSAGE_LEN]
     }
 
     fn unmask(ciphertext: &[u8], agreed: &Task<'_>) -> Message {
-        mask::<P>(&ciphertext[EncapsulationKey::<P>::LEN..], &agreed.shared)
+        mask::<P>(&ciphertext[ciphertext.len() - P::MESSAGE_LEN..], &agreed.shared)
     }
 
     fn verdict(
         ciphertext: &[u8],
-        rebuilt: &Task<'_>,
+        honest: Choice,
         message: &Message,
         mut chosen: Message,
     ) -> SharedSecret {
-        let honest = rebuilt.public.ct_eq(&ciphertext[..EncapsulationKey::<P>::LEN]);
         for (byte, accepted) in chosen.iter_mut().zip(message.iter()) {
             byte.conditional_assign(accepted, honest);
         }
@@ -178,20 +213,38 @@ impl<P: Parameters> DecapsulationKey<P> {
 
 impl<P: Parameters> EncapsulationKey<P> {
     /// The length of a public key.
-    pub const LEN: usize = P::SET.public_len();
+    pub const LEN: usize = match P::COMPRESSION {
+        Some(compression) => compression.public_len(),
+        None => P::SET.public_len(),
+    };
     /// The length of a ciphertext.
-    pub const CIPHERTEXT_LEN: usize = Self::LEN + P::MESSAGE_LEN;
+    pub const CIPHERTEXT_LEN: usize = match P::COMPRESSION {
+        Some(compression) => compression.sender_len() + P::MESSAGE_LEN,
+        None => Self::LEN + P::MESSAGE_LEN,
+    };
     /// The length of a shared secret.
     pub const SHARED_SECRET_LEN: usize = P::MESSAGE_LEN;
 
-    /// Reads a public key. Every coordinate must be below p.
+    /// Reads a public key. Every number in it must be in range. A compressed key must also name a basis
+    /// on its curve, which costs a seventh of an encapsulation to check.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Self { triple: P::SET.parse_public(bytes)?, parameters: PhantomData })
+        let key = Self::from_trusted_bytes(bytes)?;
+        P::COMPRESSION.map_or(Ok(()), |compression| compression.check_key(bytes))?;
+        Ok(key)
+    }
+
+    /// Checks only the ranges, which is enough to rule out a panic.
+    pub(crate) fn from_trusted_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let bytes = match P::COMPRESSION {
+            Some(compression) => compression.check_ranges(bytes).map(|()| Triple::concat(&[bytes])),
+            None => P::SET.parse_public(bytes),
+        };
+        Ok(Self { bytes: bytes?, parameters: PhantomData })
     }
 
     /// The wire bytes.
     pub fn as_bytes(&self) -> &[u8] {
-        &self.triple
+        &self.bytes
     }
 
     /// A fresh shared secret and its ciphertext, from one request to `rng`.
@@ -203,12 +256,15 @@ impl<P: Parameters> EncapsulationKey<P> {
     }
 
     fn encap_message(&self, message: &Message) -> (Ciphertext, SharedSecret) {
-        Self::seal(message, &P::SET.run_one(Side::A, Want::Both, self.sender_task(message)))
+        Self::seal(
+            message,
+            &run::<P>(Side::A, Want::Both, Stage::Encrypt, self.sender_task(message)),
+        )
     }
 
     fn sender_task(&self, message: &Message) -> Task<'_> {
-        let scalar = P::HASH.of(&[message, &self.triple], P::SET.torsion(Side::A).secret_len());
-        Task::new(P::SET, scalar, &self.triple)
+        let len = P::SET.torsion(DecapsulationKey::<P>::SIDE.other()).secret_len();
+        Task::new(P::SET, P::HASH.of(&[message, &self.bytes], len), &self.bytes)
     }
 
     fn seal(message: &Message, done: &Task<'_>) -> (Ciphertext, SharedSecret) {
@@ -223,6 +279,14 @@ impl Ciphertext {
     /// The wire bytes.
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
+    }
+}
+
+/// One step of the KEM: what `side` wants of plain SIDH, or that `stage` with compressed keys.
+fn run<P: Parameters>(side: Side, want: Want, stage: Stage, task: Task<'_>) -> Task<'_> {
+    match P::COMPRESSION {
+        Some(compression) => compression.run_one(stage, task),
+        None => P::SET.run_one(side, want, task),
     }
 }
 

@@ -1,6 +1,9 @@
 //! The traits of RustCrypto's `kem` crate.
 
-use hybrid_array::sizes::{U16, U24, U32, U330, U346, U378, U402, U462, U486, U576, U608};
+use hybrid_array::sizes::{
+    U16, U24, U32, U197, U225, U236, U274, U280, U330, U335, U336, U346, U378, U402, U410, U462,
+    U486, U576, U608,
+};
 use hybrid_array::{Array, ArraySize};
 use kem::{
     Decapsulate, Decapsulator, Encapsulate, Generate, InvalidKey, Kem, Key, KeyExport, KeySizeUser,
@@ -9,7 +12,9 @@ use kem::{
 use rand_core::{CryptoRng, TryCryptoRng};
 
 use super::{DecapsulationKey, EncapsulationKey, Message, Parameters};
-use crate::{P434, P503, P610, P751Padded};
+use crate::{
+    P434, P434Compressed, P503, P503Compressed, P610, P610Compressed, P751Compressed, P751Padded,
+};
 
 macro_rules! kems {
     ($($name:ident: $public:ty, $ciphertext:ty, $shared:ty;)*) => {$(
@@ -31,6 +36,10 @@ kems! {
     P503: U378, U402, U24;
     P610: U462, U486, U24;
     P751Padded: U576, U608, U32;
+    P434Compressed: U197, U236, U16;
+    P503Compressed: U225, U280, U24;
+    P610Compressed: U274, U336, U24;
+    P751Compressed: U335, U410, U32;
 }
 
 impl<P: Parameters> Generate for DecapsulationKey<P> {

@@ -5,8 +5,12 @@ use shake::{ExtendableOutput, Shake256, Update};
 use zeroize::Zeroizing;
 
 use crate::buffer::Buffer;
+use crate::compressed::{self, Compression};
 use crate::parameters::HasSet;
-use crate::{P434, P434BoringSsl, P503, P610, P751, P751Padded};
+use crate::{
+    P434, P434BoringSsl, P434Compressed, P503, P503Compressed, P610, P610Compressed, P751,
+    P751Compressed, P751Padded,
+};
 
 #[allow(unreachable_pub, reason = "a public trait's bound, which users cannot name")]
 pub trait HasVariant: HasSet {
@@ -14,17 +18,21 @@ pub trait HasVariant: HasSet {
     const MESSAGE_LEN: usize;
     const HASH: Hash = Hash::Shake256;
     const REJECTION: Rejection = Rejection::Stored;
+    const COMPRESSION: Option<&'static Compression> = None;
 }
 
 macro_rules! round_3 {
-    ($($name:ident: $len:literal),*) => {$(
+    ($($name:ident: $len:literal $(in $compression:ident)?),*) => {$(
         impl HasVariant for $name {
             const MESSAGE_LEN: usize = $len;
+            $(const COMPRESSION: Option<&'static Compression> = Some(&compressed::$compression);)?
         }
     )*};
 }
 
 round_3!(P434: 16, P503: 24, P610: 24, P751: 32, P751Padded: 32);
+round_3!(P434Compressed: 16 in P434, P503Compressed: 24 in P503);
+round_3!(P610Compressed: 24 in P610, P751Compressed: 32 in P751);
 
 impl HasVariant for P434BoringSsl {
     const MESSAGE_LEN: usize = 16;

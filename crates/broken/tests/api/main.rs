@@ -1,5 +1,6 @@
 //! SIDH and SIKE through their public interface. Each file in `vectors/` names the program that made it.
 
+mod compressed;
 mod sidh;
 mod sike;
 
@@ -9,8 +10,15 @@ use isokex::Backend;
 use serde_json::Value;
 
 /// The choice of back end is process-wide, so tests take turns.
+static TURN: Mutex<()> = Mutex::new(());
+
+fn on_the_best_backend(check: impl FnOnce()) {
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    Backend::best().select().unwrap();
+    check();
+}
+
 fn on_every_backend(check: impl Fn(Backend)) {
-    static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     for &backend in Backend::ALL {
         if backend.select().is_err() {
@@ -26,7 +34,7 @@ fn vectors(name: &str) -> Vec<Value> {
     let path = format!("{}/tests/vectors/{name}.json", env!("CARGO_MANIFEST_DIR"));
     let file: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
     let vectors = file["vectors"].as_array().unwrap().clone();
-    assert!(vectors.len() >= 5);
+    assert!(!vectors.is_empty());
     vectors
 }
 

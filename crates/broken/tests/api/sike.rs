@@ -3,7 +3,7 @@ use isokex::{Backend, Error};
 use isokex_broken::sike::{
     DecapsulationKey, EncapsulationKey, Parameters, decap_batch, encap_batch, random_batch,
 };
-use isokex_broken::{P434, P434BoringSsl, P503, P610, P751, P751Padded};
+use isokex_broken::{P434, P434BoringSsl, P434Compressed, P503, P610, P751, P751Padded};
 use kem::{Decapsulate, Encapsulate, Kem, KeyExport, TryKeyInit};
 use rand_chacha::ChaCha8Rng;
 use rand_core::SeedableRng;
@@ -11,7 +11,17 @@ use shake::{ExtendableOutput, Shake256, Update};
 
 use crate::{assert_frugal, bytes, on_every_backend, vectors};
 
-fn check_vectors<P: Parameters>(name: &str) {
+pub(crate) fn rejection_secret<P: Parameters>(
+    key: &DecapsulationKey<P>,
+    ciphertext: &[u8],
+) -> Vec<u8> {
+    let mut secret = vec![0; EncapsulationKey::<P>::SHARED_SECRET_LEN];
+    let hash = Shake256::default().chain(&key.as_bytes()[..secret.len()]).chain(ciphertext);
+    hash.finalize_xof_into(&mut secret);
+    secret
+}
+
+pub(crate) fn check_vectors<P: Parameters>(name: &str) {
     let vectors = vectors(name);
     let joined = |fields: &[&str]| -> Vec<u8> {
         vectors.iter().flat_map(|v| fields.iter().flat_map(|field| bytes(v, field))).collect()
@@ -37,6 +47,7 @@ fn check_vectors<P: Parameters>(name: &str) {
             let key = DecapsulationKey::<P>::random(key_stream).unwrap();
             assert_eq!(key.as_bytes(), bytes(vector, "sk"), "{backend}");
             assert_eq!(key.encapsulation_key().as_bytes(), bytes(vector, "pk"));
+            assert!(EncapsulationKey::<P>::from_bytes(&bytes(vector, "pk")).is_ok());
             let (ciphertext, shared) = key.encapsulation_key().encap(message_stream).unwrap();
             assert_eq!(ciphertext.as_bytes(), bytes(vector, "ct"), "{backend}");
             assert_eq!(shared.as_bytes(), bytes(vector, "ss"));
@@ -45,6 +56,9 @@ fn check_vectors<P: Parameters>(name: &str) {
             assert_eq!(key.decap(ciphertext).unwrap().as_bytes(), shared, "{backend}");
         }
 
+        if backend == Backend::Emulated && name.ends_with("compressed") {
+            return; // Their batches are the loops above.
+        }
         let keys = random_batch::<P, _>(vectors.len(), &mut Replay::new(&for_keys)).unwrap();
         assert_eq!(
             keys.iter().flat_map(|key| key.as_bytes().to_vec()).collect::<Vec<_>>(),
@@ -111,12 +125,7 @@ fn degenerate_ciphertexts_give_the_rejection_secret() {
         let key = DecapsulationKey::<P>::random(&mut ChaCha8Rng::seed_from_u64(1)).unwrap();
         for fill in [0, 1, 0xff] {
             let ciphertext = vec![fill; EncapsulationKey::<P>::CIPHERTEXT_LEN];
-            let len = EncapsulationKey::<P>::SHARED_SECRET_LEN;
-            let mut expected = vec![0; len];
-            Shake256::default()
-                .chain(&key.as_bytes()[..len])
-                .chain(&ciphertext)
-                .finalize_xof_into(&mut expected);
+            let expected = rejection_secret(&key, &ciphertext);
             assert_eq!(key.decap(&ciphertext).unwrap().as_bytes(), expected);
         }
     }
@@ -181,6 +190,7 @@ fn the_kem_traits_agree_and_bind_their_padding() {
         check::<P503>();
         check::<P610>();
         check::<P751Padded>();
+        check::<P434Compressed>();
     });
 }
 

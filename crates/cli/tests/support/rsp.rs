@@ -14,7 +14,11 @@ pub(crate) fn file(scheme: Scheme, records: usize) -> String {
     let mut seeds = vec![[0; 48]; records];
     seeds.iter_mut().for_each(|seed| master.fill_bytes(seed));
     let records = seeds.par_iter().enumerate().map(|(count, seed)| record(scheme, count, seed));
-    format!("# {}\n\n{}", scheme.name().replace("sike-", "SIKE"), records.collect::<String>())
+    format!(
+        "# {}\n\n{}",
+        scheme.name().replace("sike-", "SIKE").replace('-', "_"),
+        records.collect::<String>()
+    )
 }
 
 fn record(scheme: Scheme, count: usize, seed: &[u8; 48]) -> String {

@@ -2,7 +2,10 @@
 
 use subtle::Choice;
 
-use crate::{Backend, Codec, Field, Layout, MAX_TERMS, Modulus, PrimeField, Term, lanes, words};
+use crate::{
+    Backend, Codec, Field, Layout, MAX_TERMS, Modulus, PrimeField, QuadraticField, Term, lanes,
+    words,
+};
 
 /// A field that panics when a formula could overflow on some back end, whatever its inputs.
 #[derive(Clone, Copy, Debug)]
@@ -153,6 +156,25 @@ impl PrimeField for Bounds {
     fn is_square(self, a: &Weight) -> Choice {
         self.reduce(a);
         Choice::from(0)
+    }
+}
+
+impl QuadraticField for Bounds {
+    #[track_caller]
+    fn conjugate(self, a: &Weight) -> Weight {
+        self.reduce(a)
+    }
+
+    #[track_caller]
+    fn part_is_square(self, a: &Weight, _part: usize) -> Choice {
+        self.reduce(a);
+        Choice::from(1)
+    }
+
+    #[track_caller]
+    fn sqrt(self, a: &Weight) -> Weight {
+        assert_eq!(*a, REDUCED);
+        REDUCED
     }
 }
 

@@ -5,10 +5,12 @@
 
 use core::marker::PhantomData;
 
+use subtle::Choice;
+
 use super::{Lanes, Limbs, Parts, Radix, Vector};
 use crate::integer::spread;
 use crate::words::Mask;
-use crate::{Array, Backend, Codec, Field, Layout, Term};
+use crate::{Array, Backend, Codec, Field, Layout, QuadraticField, Term};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Packed<R, S>(S, PhantomData<R>);
@@ -297,5 +299,21 @@ impl<R: Radix, S: Lanes> Codec for Packed<R, S> {
             elem[i / 8].0[i % 8] = digit;
         }
         elem
+    }
+}
+
+impl<R: Radix<Words: QuadraticField>, S: Lanes> QuadraticField for Packed<R, S> {
+    fn conjugate(self, a: &Elem<R>) -> Elem<R> {
+        let [re, mut im] = Self::parts(a);
+        im.as_mut().iter_mut().for_each(|limb| *limb = limb.wrapping_neg());
+        self.mul(&Self::from_parts(&[re, im]), &self.constant(1))
+    }
+
+    fn part_is_square(self, a: &Elem<R>, part: usize) -> Choice {
+        R::WORDS.part_is_square(&R::to_words(&Self::parts(a)).0, part)
+    }
+
+    fn sqrt(self, a: &Elem<R>) -> Elem<R> {
+        Self::from_parts(&R::from_words(&R::WORDS.sqrt(&R::to_words(&Self::parts(a)).0)))
     }
 }

@@ -7,6 +7,7 @@
 mod adx;
 mod portable;
 mod prime;
+mod quadratic;
 mod wide;
 
 use core::array::{from_fn, from_ref};

@@ -9,8 +9,8 @@ use isokex_field::Term::{Mul, Square};
 use isokex_field::audit::Limits;
 use isokex_field::{
     Backend, Codec, Field, Job, Lockstep, MAX_LANES, MAX_TERMS, MersenneField, MersenneJob,
-    Modulus, Natural, PrimeField, PrimeJob, is_reduced_vartime, modulus, run_fp, run_fp2,
-    run_mersenne, store_mersenne,
+    Modulus, Natural, PrimeField, PrimeJob, QuadraticField, QuadraticJob, is_reduced_vartime,
+    modulus, run_fp, run_fp2, run_mersenne, run_quadratic, store_mersenne,
 };
 use num_bigint::BigUint;
 
@@ -63,6 +63,7 @@ fn only_values_below_p_are_reduced() {
 fn fp2<M: Modulus>() -> Option<Backend> {
     let mut suite = Suite::new::<M>(2, Limits::of_fp2::<M>());
     run_fp2::<M>(&mut suite, operations());
+    run_quadratic::<M>(&mut suite);
     suite.ran
 }
 
@@ -107,13 +108,34 @@ impl MersenneJob for Suite {
         Job::run(self, f, items);
         for _ in 0..4 {
             let (a, values) = self.heavy(f);
-            let (model, zero) = (&self.model, &Value::default());
-            let conjugate = |[re, im]: &Value| {
-                [re.clone(), model.sub(zero, &[im.clone(), im.clone()])[0].clone()]
-            };
-            self.expect(f, &f.conjugate(&a), |lane| conjugate(&values[lane]));
+            let model = &self.model;
+            self.expect(f, &f.conjugate(&a), |lane| model.conjugate(&values[lane]));
             self.expect(f, &f.half_power(&a), |lane| {
                 (0..126).fold(values[lane].clone(), |x, _| model.mul(&x, &x))
+            });
+        }
+    }
+}
+
+impl QuadraticJob for Suite {
+    fn run<F: QuadraticField>(&mut self, f: F) {
+        for _ in 0..TRIALS {
+            let ((a, values), model) = (self.heavy(f), &self.model);
+            let (value, conjugate) = (&values[0], &f.conjugate(&a));
+            self.expect(f, conjugate, |_| model.conjugate(value));
+            for (part, x) in value.iter().enumerate().filter(|(_, x)| **x != BigUint::ZERO) {
+                assert_eq!(bool::from(f.part_is_square(&a, part)), model.is_residue(x));
+            }
+            let norm = model.mul(value, &model.conjugate(value));
+            if norm[0] != BigUint::ZERO {
+                assert_eq!(bool::from(f.is_square(&a)), model.is_residue(&norm[0]));
+            }
+            // Every real number is a square, and takes a path of its own.
+            let minus_norm = f.mul(&f.sub(&f.constant(0), &f.constant(1)), &f.mul(&a, conjugate));
+            self.expect(f, &f.square(&f.sqrt(&f.square(&a))), |_| model.mul(value, value));
+            self.expect(f, &f.square(&f.sqrt(&f.mul(&a, conjugate))), |_| norm.clone());
+            self.expect(f, &f.square(&f.sqrt(&minus_norm)), |_| {
+                model.sub(&Value::default(), &norm)
             });
         }
     }
@@ -127,15 +149,11 @@ impl PrimeJob for Suite {
         for _ in 0..TRIALS {
             self.check_sums(f);
             let ((a, value), (b, _)) = (self.heavy(f), self.reduced(f));
-            let ([value, _], p) = (&value[0], &self.model.p);
+            let [value, _] = &value[0];
             assert_eq!(bool::from(f.is_zero(&f.mul(&a, &f.constant(3)))), *value == BigUint::ZERO);
             assert!(bool::from(f.is_zero(&f.mul(&a, &f.sub(&b, &b)))));
             if *value != BigUint::ZERO {
-                assert_eq!(
-                    bool::from(f.is_square(&a)),
-                    value.modpow(&(p >> 1), p) == 1u8.into(),
-                    "{value}"
-                );
+                assert_eq!(bool::from(f.is_square(&a)), self.model.is_residue(value), "{value}");
             }
         }
         self.ran

@@ -107,6 +107,14 @@ impl Model {
         [a * &inverse_norm % &self.p, (&self.p - b) * inverse_norm % &self.p]
     }
 
+    pub(crate) fn conjugate(&self, [a, b]: &Value) -> Value {
+        [a.clone(), (&self.p - b) % &self.p]
+    }
+
+    pub(crate) fn is_residue(&self, a: &BigUint) -> bool {
+        a.modpow(&(&self.p >> 1), &self.p) == 1u8.into()
+    }
+
     fn bytes_of(&self, coordinate: &BigUint) -> Vec<u8> {
         let mut bytes = coordinate.to_bytes_le();
         bytes.resize(self.len, 0);

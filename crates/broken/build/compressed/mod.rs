@@ -1,0 +1,96 @@
+//! The parameters of compressed SIKE, with the tables for its discrete logarithms.
+
+mod published;
+
+use std::error::Error;
+
+use isokex_curve::degree::Three;
+use isokex_curve::pairing::{self, Order};
+use isokex_curve::{AffineCurve, Degree, Point, SignedPoint};
+use isokex_field::{Codec, Field, Modulus, QuadraticField, portable_fp2};
+
+use crate::tables::{constants, encode};
+use crate::{primes, wire_bytes};
+
+struct Published {
+    /// Of 2 and of 3 in p + 1.
+    exponents: [usize; 2],
+    /// For each of those, the real and the imaginary part of x(P), x(Q) and x(P - Q).
+    bases: [[&'static str; 6]; 2],
+    /// y(P) in the first basis.
+    y_p: [&'static str; 2],
+    ephemeral_bits: usize,
+    elligator_real: u32,
+    /// The sender's strategy. It is part of the wire format, since a sign depends on it.
+    strategy: &'static [u16],
+}
+
+/// The source of a `static` for each prime, of the type that `src/compressed/mod.rs` defines.
+pub(crate) fn generate() -> Result<String, Box<dyn Error>> {
+    let sources = [
+        source::<primes::P434>("P434", &published::P434)?,
+        source::<primes::P503>("P503", &published::P503)?,
+        source::<primes::P610>("P610", &published::P610)?,
+        source::<primes::P751>("P751", &published::P751)?,
+    ];
+    Ok(sources.concat())
+}
+
+fn source<M: Modulus>(name: &str, set: &Published) -> Result<String, Box<dyn Error>> {
+    let f = portable_fp2::<M>();
+    let curve = &AffineCurve::new(f, f.constant(6));
+    let bases = [wire_bytes::<M>(&set.bases[0])?, wire_bytes::<M>(&set.bases[1])?];
+    let y_p = wire_bytes::<M>(&set.y_p)?;
+    let [twos, threes] =
+        bases.each_ref().map(|bytes| [0, 1, 2].map(|i| f.decode(|_| &bytes[2 * i * M::BYTES..])));
+
+    let mut dual_kernel = Point::affine(f, threes[1].clone());
+    Three.repeat(f, &curve.projective(), &mut dual_kernel, set.exponents[1] - 1);
+
+    let y_of_threes = f.sqrt(&curve.cubic(&threes[0]));
+    let [of_twos, of_threes] = Order::pair(set.exponents);
+    Ok(format!(
+        "pub(crate) static {name}: Compression = Compression {{ plain: &set::{name}, \
+         run: |operation| run_quadratic::<primes::{name}>(operation), bases: [&{:?}, &{:?}], \
+         y_p: &{y_p:?}, dual_kernel: &{:?}, ephemeral_bits: {}, elligator_real: {}, \
+         strategy: &{:?}, roots: [{}, {}] }};\n",
+        bases[0],
+        bases[1],
+        encode::<M, _>(f, &dual_kernel.coordinate(f)),
+        set.ephemeral_bits,
+        set.elligator_real,
+        set.strategy,
+        roots::<M, _>(curve, of_twos, 10, curve.lift(twos, f.decode(|_| &y_p))),
+        roots::<M, _>(curve, of_threes, 6, curve.lift(threes, y_of_threes)),
+    ))
+}
+
+/// An expression of the type `Roots` that `src/compressed/logarithm.rs` defines, for the pairing of
+/// P and Q.
+fn roots<M: Modulus, F: QuadraticField>(
+    curve: &AffineCurve<F>,
+    order: Order,
+    leaf_digits: usize,
+    [p, q]: [SignedPoint<F::Elem>; 2],
+) -> String {
+    let (f, Order { prime, exponent, .. }) = (curve.f, order);
+    let mut powers = pairing::tate(curve, order, &[p.clone(), p], &[q.clone(), q]);
+    let mut generators = Vec::new();
+    for _ in 0..exponent {
+        generators.push(powers[0].clone());
+        pairing::raise(f, &mut powers, prime, 1);
+    }
+    let inverses: Vec<_> = generators.iter().map(|g| encode::<M, _>(f, &f.conjugate(g))).collect();
+
+    let (mut leaves, mut leaf) = (Vec::new(), f.constant(1));
+    for logarithm in 0..prime.pow(leaf_digits as u32) {
+        leaves.push((pairing::fingerprint(&encode::<M, _>(f, &leaf)), logarithm));
+        leaf = f.mul(&leaf, &generators[exponent - leaf_digits]);
+    }
+    leaves.sort_unstable();
+    assert!(leaves.is_sorted_by(|a, b| a.0 < b.0), "the pairing has full order");
+    format!(
+        "Roots {{ order: {order:?}, inverses: {}, leaf_digits: {leaf_digits}, leaves: &{leaves:?} }}",
+        constants::<M>(&inverses)
+    )
+}

@@ -1,0 +1,95 @@
+//! Integers modulo a power of 2 or 3, in constant time.
+
+use core::ops::{Add, Mul, Sub};
+
+use crypto_bigint::{NonZero, U384};
+use isokex_curve::pairing::Order;
+use isokex_field::Codec;
+
+/// An integer modulo the order of one side's torsion.
+#[derive(Clone, Copy)]
+pub(super) struct Residue {
+    value: U384,
+    modulus: NonZero<U384>,
+}
+
+impl Residue {
+    /// The length of an encoded value.
+    pub(super) const fn len(order: Order) -> usize {
+        order.value().wrapping_sub(&U384::ONE).bit_width_vartime().div_ceil(8) as usize
+    }
+
+    /// `value` must be below `order`.
+    pub(super) fn new(value: U384, order: Order) -> Self {
+        Self { value, modulus: order.value().to_nz().expect("a power is not zero") }
+    }
+
+    /// Reads a public value, unless it is out of range.
+    pub(super) fn parse_vartime(bytes: &[u8], order: Order) -> Option<Self> {
+        let parsed = Self::new(integer(bytes), order);
+        (parsed.value < *parsed.modulus).then_some(parsed)
+    }
+
+    pub(super) fn write(self, bytes: &mut [u8]) {
+        bytes.copy_from_slice(&self.value.to_le_bytes()[..bytes.len()]);
+    }
+
+    /// Another integer below the same modulus.
+    pub(super) fn with(self, value: U384) -> Self {
+        Self { value, ..self }
+    }
+
+    pub(super) fn is_unit_vartime(self) -> bool {
+        self * self.inverse() == self.with(U384::ONE)
+    }
+
+    /// The inverse of a unit. Modulo 2 or 3 a unit is its own, and each of Newton's steps doubles the
+    /// number of right digits.
+    pub(super) fn inverse(self) -> Self {
+        (0..U384::BITS.ilog2() + 1).fold(self, |x, _| x + x - self * x * x)
+    }
+
+    /// One mask for each bit that the modulus has, lowest first.
+    pub(super) fn bits<F: Codec>(self, f: F) -> impl DoubleEndedIterator<Item = F::Mask> {
+        let bytes = self.value.to_le_bytes();
+        let count = self.modulus.wrapping_sub(&U384::ONE).bit_width_vartime() as usize;
+        (0..count).map(move |i| f.mask(bytes[i / 8] >> (i % 8) & 1))
+    }
+}
+
+/// Reads up to 48 little-endian bytes.
+pub(super) fn integer(bytes: &[u8]) -> U384 {
+    let mut padded = [0; U384::BYTES];
+    padded[..bytes.len()].copy_from_slice(bytes);
+    U384::from_le_slice(&padded)
+}
+
+impl PartialEq for Residue {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+impl Add for Residue {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        self.with(self.value.add_mod(&other.value, &self.modulus))
+    }
+}
+
+impl Sub for Residue {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self.with(self.value.sub_mod(&other.value, &self.modulus))
+    }
+}
+
+impl Mul for Residue {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        self.with(self.value.mul_mod(&other.value, &self.modulus))
+    }
+}

@@ -1,0 +1,53 @@
+use isokex_field::audit::{Bounds, Limits};
+use isokex_field::{Modulus, QuadraticJob};
+
+use super::{Compression, Operation, Residue, Stage};
+use crate::buffer::{Scalar, Triple};
+use crate::exchange::Task;
+use crate::exchange::tests::check_basis;
+use crate::primes;
+use crate::sidh::Side;
+
+macro_rules! for_every_set {
+    ($check:ident) => {
+        $check::<primes::P434>(&super::P434);
+        $check::<primes::P503>(&super::P503);
+        $check::<primes::P610>(&super::P610);
+        $check::<primes::P751>(&super::P751);
+    };
+}
+
+#[test]
+fn no_lazy_sum_can_overflow() {
+    fn check<M: Modulus>(set: &'static Compression) {
+        let run = |stage, peer: &[u8]| {
+            let task = &mut Task::new(set.plain, Scalar::zeros(48), peer);
+            Operation { set, stage, task, outcome: Ok(()) }.run(Bounds(Limits::of_fp2::<M>()));
+            task.public.clone()
+        };
+        // The identity matrix, with which a key and a ciphertext pass their range checks.
+        let mut key = Triple::zeros(set.public_len());
+        key[2 * Residue::len(set.order(Side::B))] = 1;
+        key[set.public_len() - 3..].copy_from_slice(&[1, 2, 2]);
+        let mut ciphertext = run(Stage::Encrypt, &key);
+        let len = Residue::len(set.order(Side::A));
+        ciphertext[..4 * len].fill(0);
+        (ciphertext[0], ciphertext[3 * len]) = (1, 1);
+
+        assert!(!run(Stage::Decrypt, &ciphertext).is_empty(), "the walk was reached");
+        for stage in [Stage::Generate, Stage::Claim, Stage::Check] {
+            run(stage, &key);
+        }
+    }
+    for_every_set!(check);
+}
+
+#[test]
+fn bases_have_full_order_on_the_start_curve() {
+    fn check<M: Modulus>(set: &'static Compression) {
+        for side in [Side::A, Side::B] {
+            check_basis::<M>(set.plain, side, set.bases[side as usize]);
+        }
+    }
+    for_every_set!(check);
+}

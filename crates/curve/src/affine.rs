@@ -1,0 +1,99 @@
+//! Curves and points in affine form, for the few steps that need to tell a point from its negative.
+
+use isokex_field::Term::{Mul, Square};
+use isokex_field::{Field, QuadraticField};
+
+use crate::{Curve, Point};
+
+/// The curve y^2 = x^3 + A x^2 + x.
+pub struct AffineCurve<F: Field> {
+    /// Its field.
+    pub f: F,
+    /// A.
+    pub a: F::Elem,
+    /// (A + 2)/4.
+    pub a24: F::Elem,
+}
+
+/// A finite point with its sign.
+#[derive(Clone)]
+pub struct SignedPoint<E> {
+    /// The x-coordinate.
+    pub x: E,
+    /// The y-coordinate.
+    pub y: E,
+}
+
+impl<F: Field> AffineCurve<F> {
+    /// The curve with that A.
+    pub fn new(f: F, a: F::Elem) -> Self {
+        Self { f, a24: f.mul(&f.add(&a, &f.constant(2)), &f.invert(&f.constant(4))), a }
+    }
+
+    /// The same curve for the formulas of the x-line.
+    pub fn projective(&self) -> Curve<F::Elem> {
+        Curve::new(self.f, self.a24.clone(), self.f.constant(1))
+    }
+
+    /// XZ (X^2 + AXZ + Z^2), which is y^2 Z^4.
+    pub fn quartic(&self, Point { x, z }: &Point<F::Elem>) -> F::Elem {
+        let f = self.f;
+        let [xx, zz, xz] = &f.round([Square(x), Square(z), Mul(x, z)]);
+        f.mul(xz, &f.add(&f.add(xx, zz), &f.mul(&self.a, xz)))
+    }
+
+    /// y^2 at `x`.
+    pub fn cubic(&self, x: &F::Elem) -> F::Elem {
+        self.quartic(&Point::affine(self.f, x.clone()))
+    }
+
+    /// x(P - Q), from x(P), x(Q) and y(P) y(Q). Its Z is a square.
+    pub fn difference(&self, [p, q]: [&F::Elem; 2], y_product: &F::Elem) -> Point<F::Elem> {
+        let (f, [symmetric, z]) = (self.f, self.chord(p, q));
+        Point { x: f.add(&symmetric, &f.add(y_product, y_product)), z }
+    }
+
+    /// P and Q, from x(P), x(Q), x(P - Q) and y(P), after Okeya and Sakurai.
+    pub fn lift(&self, [p, q, difference]: [F::Elem; 3], y: F::Elem) -> [SignedPoint<F::Elem>; 2] {
+        let (f, [symmetric, z]) = (self.f, &self.chord(&p, &q));
+        let twice_y_product = &f.sub(&f.mul(&difference, z), symmetric);
+        let y_q = f.mul(twice_y_product, &f.invert(&f.add(&y, &y)));
+        [SignedPoint { x: p, y }, SignedPoint { x: q, y: y_q }]
+    }
+
+    /// `[(pq + 1)(p + q) + 2Apq, (p - q)^2]`. Their ratio is the mean of x(P + Q) and x(P - Q).
+    fn chord(&self, p: &F::Elem, q: &F::Elem) -> [F::Elem; 2] {
+        let (f, [sum, diff]) = (self.f, &self.f.sum_diff(p, q));
+        let [pq, z] = f.round([Mul(p, q), Square(diff)]);
+        let [u, v] =
+            &f.round([Mul(&f.add(&pq, &f.constant(1)), sum), Mul(&self.a, &f.add(&pq, &pq))]);
+        [f.add(u, v), z]
+    }
+}
+
+impl<F: QuadraticField> AffineCurve<F> {
+    /// Whether a point of order above 2 lies on the curve, and not on its twist.
+    pub fn holds_vartime(&self, point: &Point<F::Elem>) -> bool {
+        self.f.is_square(&self.quartic(point)).into()
+    }
+}
+
+impl<E: Clone> Curve<E> {
+    /// A/C.
+    pub fn coefficient<F: Field<Elem = E>>(&self, f: F) -> E {
+        let [a, inverse] = [f.add(&self.plus, &self.minus), f.invert(&self.four_c)];
+        f.mul(&a, &f.add(&inverse, &inverse))
+    }
+}
+
+/// Replaces each value by its inverse, by Montgomery's trick. If one is zero, all become zero.
+pub(crate) fn invert_all<F: Field>(f: F, values: &mut [F::Elem]) {
+    fn below<F: Field>(f: F, product: &F::Elem, values: &mut [F::Elem]) -> F::Elem {
+        let Some((value, rest)) = values.split_first_mut() else { return f.invert(product) };
+        let inverse = &below(f, &f.mul(product, value), rest);
+        let [own, others] = f.round([Mul(inverse, product), Mul(inverse, value)]);
+        *value = own;
+        others
+    }
+    below(f, &f.constant(1), values);
+}
