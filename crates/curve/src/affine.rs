@@ -47,10 +47,10 @@ impl<F: Field> AffineCurve<F> {
         self.quartic(&Point::affine(self.f, x.clone()))
     }
 
-    /// x(P - Q), from x(P), x(Q) and y(P) y(Q). Its Z is a square.
+    /// x(P - Q), from x(P), x(Q) and y(P) y(Q). Its Z is a square, and both have weight 1.
     pub fn difference(&self, [p, q]: [&F::Elem; 2], y_product: &F::Elem) -> Point<F::Elem> {
         let (f, [symmetric, z]) = (self.f, self.chord(p, q));
-        Point { x: f.add(&symmetric, &f.add(y_product, y_product)), z }
+        Point { x: f.mul(&f.add(&symmetric, &f.add(y_product, y_product)), &f.constant(1)), z }
     }
 
     /// P and Q, from x(P), x(Q), x(P - Q) and y(P), after Okeya and Sakurai.

@@ -1,9 +1,12 @@
+use alloc::format;
+use alloc::string::String;
+use core::cell::Cell;
 use core::ops::Range;
 
 use isokex_curve::degree::{Three, Two};
 use isokex_curve::{Basis, Curve, Degree, Point};
-use isokex_field::audit::{Bounds, Limits};
-use isokex_field::{Codec, Field, Job, Modulus, portable_fp2};
+use isokex_field::audit::{Bounds, Counter, Limits, Tally};
+use isokex_field::{Codec, Field, Job, Layout, Modulus, portable_fp2};
 
 use super::{Exchange, Party, Task, Want};
 use crate::buffer::{Scalar, Triple};
@@ -34,6 +37,38 @@ fn no_lazy_sum_can_overflow() {
         }
     }
     for_every_set!(check);
+}
+
+#[test]
+fn the_manual_has_the_counted_operations() {
+    let (set, peer) = (&set::P503, Triple::zeros(set::P503.public_len()));
+    let count = |parts: &[(Side, Want)]| {
+        let tally = Cell::default();
+        for &(side, want) in parts {
+            let tasks = &mut [Task::new(set, Scalar::zeros(48), &peer)];
+            let f = Counter::<{ Layout::Words as usize }>(&tally);
+            Exchange { set, side, want, tasks }.run(f, Range { start: 0, end: 1 });
+        }
+        let Tally { muls, squares, adds, inversions, .. } = tally.get();
+        [muls, squares, adds, 5 * muls + 3 * squares + 2 * adds, 3 * muls + 2 * squares, inversions]
+    };
+    let keygen = count(&[(Side::B, Want::Public)]);
+    let encap = count(&[(Side::A, Want::Both)]);
+    let decap = count(&[(Side::B, Want::Shared), (Side::A, Want::Public)]);
+    let names = [
+        "Fp2 products",
+        "Fp2 squares",
+        "Fp2 sums",
+        "Fp additions",
+        "Fp multiplications",
+        "Inversions",
+    ];
+    let row = |(i, name): (usize, &str)| {
+        format!("| {name} | {} | {} | {} |\n", keygen[i], encap[i], decap[i])
+    };
+    let table: String = names.into_iter().enumerate().map(row).collect();
+    let manual = include_str!("../../../../docs/sike.md").replace([',', '\r'], "");
+    assert!(manual.contains(&table), "docs/sike.md should have:\n{table}");
 }
 
 #[test]
