@@ -1,5 +1,6 @@
 //! Checks of isokex that need outside tools or take long.
 
+mod hw;
 mod ifma;
 mod taint;
 mod tool;
@@ -9,10 +10,14 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::hw::encoding;
+
 /// Checks of isokex that need outside tools or take long.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    #[command(subcommand)]
+    Hw(hw::Task),
     Ifma(ifma::Args),
     Taint(taint::Args),
     Tunnel(tunnel::Args),
@@ -20,6 +25,7 @@ enum Task {
 
 fn main() -> anyhow::Result<ExitCode> {
     match Task::parse() {
+        Task::Hw(task) => hw::run(&task),
         Task::Ifma(args) => ifma::run(&args),
         Task::Taint(args) => taint::run(&args),
         Task::Tunnel(args) => tunnel::run(&args),

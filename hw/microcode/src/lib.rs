@@ -1,0 +1,24 @@
+//! Internal to isokex, with no stable interface: the program of the SIKE core, and its interpreter.
+//!
+//! [`compile`] runs the formulas of `isokex-curve` on a field that records them, schedules each recording
+//! for one [`Config`], and links the blocks into a [`Program`]. The [`Interpreter`] runs that ROM to the
+//! cycle and to the bit, behind the same bus as the hardware. `docs/hardware.md` describes the machine.
+#![forbid(unsafe_code)]
+
+mod assembler;
+mod block;
+mod config;
+mod interpreter;
+mod isa;
+mod kem;
+#[allow(dead_code, reason = "the core has the sets of round 3 only")]
+#[path = "../../../crates/broken/build/published.rs"]
+mod published;
+mod registers;
+mod sidh;
+mod walk;
+
+pub use assembler::Program;
+pub use config::{Config, Multiplier, modulus};
+pub use interpreter::{Digests, Interpreter};
+pub use kem::compile;

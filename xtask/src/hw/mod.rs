@@ -1,0 +1,113 @@
+//! The SIKE core of `hw/`: simulation, synthesis and export.
+
+mod bus;
+mod check;
+#[path = "../../../crates/cli/src/kat/drbg.rs"]
+mod drbg;
+mod export;
+mod kat;
+#[path = "../../../crates/cli/src/kat/records.rs"]
+mod records;
+mod rtl;
+mod synth;
+mod tools;
+mod units;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use isokex_hw_driver::Prime;
+use isokex_microcode::{Config, Multiplier};
+
+/// Simulate, synthesise or export the SIKE core (SIKE is broken: for research only)
+#[derive(clap::Subcommand)]
+pub(crate) enum Task {
+    Run(kat::Args),
+    Synth(synth::Args),
+    Export(export::Args),
+    Check(check::Args),
+    /// Synthesise one multiplier and test its netlist against big integers
+    Gates(CoreArgs),
+    /// Regenerate all 400 official records on the interpreter, and compare their digests
+    Official,
+}
+
+pub(crate) fn run(task: &Task) -> Result<ExitCode> {
+    match task {
+        Task::Run(args) => kat::run(args),
+        Task::Synth(args) => synth::run(args),
+        Task::Export(args) => export::run(args),
+        Task::Check(args) => check::run(args),
+        Task::Gates(args) => synth::test_gates(args.config()),
+        Task::Official => kat::regenerate_all(),
+    }
+    .map(|()| ExitCode::SUCCESS)
+}
+
+/// Which core.
+#[derive(clap::Args)]
+pub(crate) struct CoreArgs {
+    /// The parameter set
+    #[arg(long, default_value = "p434", value_parser = primes(), ignore_case = true)]
+    prime: Prime,
+
+    #[command(flatten)]
+    multipliers: MultiplierArgs,
+}
+
+#[derive(clap::Args)]
+struct MultiplierArgs {
+    /// The kind of multiplier
+    #[arg(long, value_name = "NAME", default_value = "serial", ignore_case = true)]
+    multiplier: Kind,
+
+    /// How many multipliers [default: 3 for p751, else 2]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=Config::MAX_MULTIPLIERS as i64))]
+    multipliers: Option<u8>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    /// Digit-serial: the faster one
+    #[value(alias = "digit-serial")]
+    Serial,
+    /// The systolic array of "SIKE in Hardware"
+    #[value(alias = "systolic")]
+    Fios,
+}
+
+impl CoreArgs {
+    fn config(&self) -> Config {
+        self.multipliers.config(self.prime)
+    }
+}
+
+impl MultiplierArgs {
+    fn config(&self, prime: Prime) -> Config {
+        let usual = Config::new(prime, MULTIPLIERS[self.multiplier as usize]);
+        Config { multipliers: self.multipliers.map_or(usual.multipliers, usize::from), ..usual }
+    }
+}
+
+const MULTIPLIERS: [Multiplier; 2] = [Multiplier::Serial, Multiplier::Fios];
+
+fn primes() -> impl TypedValueParser<Value = Prime> {
+    PossibleValuesParser::new(["p434", "p503", "p610", "p751"]).map(|name| {
+        let is_named = |prime: &Prime| prime.to_string().eq_ignore_ascii_case(&name);
+        Prime::ALL.into_iter().find(is_named).expect("each name is a prime's")
+    })
+}
+
+fn say(line: impl Display) -> Result<()> {
+    writeln!(io::stdout(), "{line}").context("cannot write to standard output")
+}
+
+/// What the command line's reader of records imports.
+pub(crate) mod encoding {
+    pub(crate) fn unhex(text: &str) -> Option<Vec<u8>> {
+        hex::decode(text).ok()
+    }
+}

@@ -1,0 +1,109 @@
+//! Verilator and Yosys: those on `PATH` if they are recent enough, or else conda-forge's.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, iter};
+
+use anyhow::{Context, Result};
+use isokex_microcode::{Config, Multiplier};
+
+use crate::tool;
+
+pub(super) const HW: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../hw");
+
+/// The files of `hw/rtl`, the package first.
+pub(super) fn sources() -> Result<Vec<PathBuf>> {
+    let directory = Path::new(HW).join("rtl");
+    let entries = directory.read_dir().with_context(|| format!("cannot list {directory:?}"))?;
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "sv"));
+    paths.sort_by_key(|path| (!path.ends_with("sike_pkg.sv"), path.clone()));
+    Ok(paths)
+}
+
+/// The parameters of `sike_core`, as SystemVerilog literals.
+pub(super) fn parameters(config: Config) -> [(&'static str, String); 3] {
+    [
+        ("PRIME", (config.prime as u32).to_string()),
+        ("FIOS", format!("1'b{}", u8::from(config.multiplier == Multiplier::Fios))),
+        ("MULTIPLIERS", config.multipliers.to_string()),
+    ]
+}
+
+pub(super) fn verilator() -> Result<Command> {
+    locate("verilator", "5.052")
+}
+
+/// Yosys 0.23 loses DSP blocks of this design without a warning, and gives a wrong netlist.
+pub(super) fn yosys() -> Result<Command> {
+    locate("yosys", "0.69")
+}
+
+/// Verilates `hw/sim/<bench>.sv` with its C++ file into `target/xtask/hw/<name>`, if anything has changed.
+pub(super) fn build(bench: &str, name: &str, add: impl FnOnce(&mut Command)) -> Result<PathBuf> {
+    let mut verilator = verilator()?;
+    let (directory, _lock) = locked(name)?;
+    let program = directory.join("Vbench");
+    if !program.exists() {
+        eprintln!("building {name}");
+    }
+    verilator.args([
+        "--cc",
+        "--exe",
+        "--build",
+        "-j",
+        "1",
+        "--prefix",
+        "Vbench",
+        "--top-module",
+        bench,
+    ]);
+    verilator.args(["--x-assign", "fast", "--x-initial", "unique", "--assert", "--no-timing"]);
+    add(verilator.arg("--Mdir").arg(&directory));
+    verilator.args(["sv", "cpp"].map(|extension| format!("{HW}/sim/{bench}.{extension}")));
+    tool::output(&mut verilator)?;
+    Ok(program)
+}
+
+fn locate(program: &str, version: &str) -> Result<Command> {
+    let mut installed = Command::new(program);
+    let banner = tool::output(installed.arg("--version")).unwrap_or_default();
+    let found = String::from_utf8_lossy(&banner).split_whitespace().nth(1).map(numbers);
+    if found >= Some(numbers(version)) {
+        return Ok(Command::new(program));
+    }
+    let (directory, _lock) = locked(&format!("{program}-{version}"))?;
+    let (prefix, whole) = (directory.join("env"), directory.join("complete"));
+    if !whole.exists() {
+        eprintln!("installing {program} {version} from conda-forge into {}", prefix.display());
+        let mut micromamba = Command::new("micromamba");
+        micromamba.args(["create", "--quiet", "--yes", "--override-channels", "-c", "conda-forge"]);
+        micromamba.arg("--prefix").arg(&prefix).arg(format!("{program}={version}"));
+        tool::output(&mut micromamba).with_context(|| {
+            format!(
+                "put {program} {version} or later on PATH, or else micromamba, which installs it"
+            )
+        })?;
+        File::create(&whole).with_context(|| format!("cannot create {}", whole.display()))?;
+    }
+    // Verilator's makefiles call the compiler that came with it.
+    let (bin, path) = (prefix.join("bin"), env::var_os("PATH").unwrap_or_default());
+    let mut command = Command::new(bin.join(program));
+    command.env("PATH", env::join_paths(iter::once(bin).chain(env::split_paths(&path)))?);
+    command.env_remove("VERILATOR_ROOT");
+    Ok(command)
+}
+
+/// The first two numbers of a version such as `0.69+12`.
+fn numbers(version: &str) -> Vec<u32> {
+    version.split(|c: char| !c.is_ascii_digit()).take(2).flat_map(str::parse).collect()
+}
+
+/// A directory of the cache, which no other run touches while the file is open.
+pub(super) fn locked(name: &str) -> Result<(PathBuf, File)> {
+    let directory = tool::cache_directory(&format!("hw/{name}"))?;
+    let lock = File::create(directory.join("lock")).and_then(|file| file.lock().map(|()| file));
+    let lock = lock.with_context(|| format!("cannot lock {}", directory.display()))?;
+    Ok((directory, lock))
+}
