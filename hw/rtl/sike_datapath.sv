@@ -104,9 +104,12 @@ module sike_datapath #(
   assign stored_o = a_q;
 
 `ifndef SYNTHESIS
-  always_ff @(posedge clk_i) begin
+  logic [MULTIPLIERS+1:0] writers;
+  assign writers = {adding_q[2], loading_q[2], done};
+
+  always @(posedge clk_i) begin
     if (rst_ni) begin
-      assert ($onehot0({adding_q[2], loading_q[2], done}))
+      assert ($onehot0(writers))
       else $error("two results in one cycle");
       assert (!(reading && writing && (a_i == destination || b_i == destination)))
       else $error("a register is read as it is written");
