@@ -92,7 +92,7 @@ fn step<F: Field>(
     let [xx0, zz0, xx1, zz1, x, a_xz] =
         f.round([Square(x0), Square(z0), Square(x1), Square(z1), Mul(u, v), Mul(a24, four_xz)]);
     let [z, z0, z1] = f.round([
-        Mul(four_xz, &f.add(v, &a_xz)),
+        Mul(&f.add(v, &a_xz), four_xz),
         Mul(differences[0], &zz0),
         Mul(differences[1], &zz1),
     ]);

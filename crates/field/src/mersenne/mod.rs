@@ -22,8 +22,8 @@ pub trait MersenneField: Codec<Fused: Codec> {
     /// `a^p`.
     fn conjugate(self, a: &Self::Elem) -> Self::Elem;
 
-    /// `a^((p + 1)/2)`, which is 126 squarings.
-    fn half_power(self, a: &Self::Elem) -> Self::Elem {
+    /// `[a^((p + 1)/2), 1/b]`. Each is a chain of 126 squarings, and on words they run side by side.
+    fn half_power_and_inverse(self, a: &Self::Elem, b: &Self::Elem) -> [Self::Elem; 2] {
         let mut power = a.clone();
         self.fused(
             #[inline(always)]
@@ -33,7 +33,7 @@ pub trait MersenneField: Codec<Fused: Codec> {
                 }
             },
         );
-        power
+        [power, self.invert(b)]
     }
 }
 

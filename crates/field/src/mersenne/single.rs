@@ -164,7 +164,8 @@ impl<S: Lanes> MersenneField for MersenneSingle<S> {
     }
 
     /// Squares that wait for each other are faster on words.
-    fn half_power(self, a: &Vector) -> Vector {
-        Self::from_words(&on_fastest_words!(|f| f.half_power(&Self::to_words(a))))
+    fn half_power_and_inverse(self, a: &Vector, b: &Vector) -> [Vector; 2] {
+        let [a, b] = &[a, b].map(Self::to_words);
+        on_fastest_words!(|f| f.half_power_and_inverse(a, b)).each_ref().map(Self::from_words)
     }
 }

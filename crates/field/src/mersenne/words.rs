@@ -12,6 +12,33 @@ pub(crate) struct MersenneWords<K>(pub(crate) K);
 
 type Elem = [u128; 2];
 
+impl<K: Folding> MersenneWords<K> {
+    /// The inverse. It calls `beside` with each of its 126 squarings, whose latency hides other work.
+    #[inline(always)]
+    fn invert_beside(self, &[a, b]: &Elem, mut beside: impl FnMut()) -> Elem {
+        let k = self.0;
+        // The norm to the power p - 2, which is 125 ones, a zero and a one. Five blocks of n ones
+        // make one of 5n.
+        let norm = k.add(k.square(a), k.square(b));
+        let mut squarings = inlined!(|mut x, count| {
+            for _ in 0..count {
+                x = k.square(x);
+                beside();
+            }
+            x
+        });
+        let mut ones = norm;
+        for n in [1, 5, 25] {
+            let block = ones;
+            for _ in 0..4 {
+                ones = k.product(squarings(ones, n), block);
+            }
+        }
+        let inverse = k.product(squarings(ones, 2), norm);
+        [k.product(a, inverse), k.product(b ^ P, inverse)]
+    }
+}
+
 impl<K: Folding> Field for MersenneWords<K> {
     type Elem = Elem;
     type Mask = Mask;
@@ -45,20 +72,8 @@ impl<K: Folding> Field for MersenneWords<K> {
     }
 
     #[inline(never)]
-    fn invert(self, &[a, b]: &Elem) -> Elem {
-        let k = self.0;
-        // The norm to the power p - 2, which is 125 ones, a zero and a one. Five blocks of n ones
-        // make one of 5n.
-        let norm = k.add(k.square(a), k.square(b));
-        let mut ones = norm;
-        for n in [1, 5, 25] {
-            let block = ones;
-            for _ in 0..4 {
-                ones = k.product((0..n).fold(ones, |x, _| k.square(x)), block);
-            }
-        }
-        let inverse = k.product((0..2).fold(ones, |x, _| k.square(x)), norm);
-        [k.product(a, inverse), k.product(b ^ P, inverse)]
+    fn invert(self, a: &Elem) -> Elem {
+        self.invert_beside(a, || {})
     }
 
     #[inline(always)]
@@ -99,6 +114,13 @@ impl<K: Folding> Codec for MersenneWords<K> {
 impl<K: Folding> MersenneField for MersenneWords<K> {
     fn conjugate(self, &[a, b]: &Elem) -> Elem {
         [a, b ^ P]
+    }
+
+    #[inline(never)]
+    fn half_power_and_inverse(self, a: &Elem, b: &Elem) -> [Elem; 2] {
+        let mut power = *a;
+        let inverse = self.invert_beside(b, inlined!(|| power = self.square(&power)));
+        [power, inverse]
     }
 }
 

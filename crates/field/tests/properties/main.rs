@@ -110,7 +110,9 @@ impl MersenneJob for Suite {
             let (a, values) = self.heavy(f);
             let model = &self.model;
             self.expect(f, &f.conjugate(&a), |lane| model.conjugate(&values[lane]));
-            self.expect(f, &f.half_power(&a), |lane| {
+            let [power, inverse] = &f.half_power_and_inverse(&a, &f.conjugate(&a));
+ self.expect(f, inverse, |lane| model.invert(&model.conjugate(&values[lane])));
+ self.expect(f, power, |lane| {
                 (0..126).fold(values[lane].clone(), |x, _| model.mul(&x, &x))
             });
         }

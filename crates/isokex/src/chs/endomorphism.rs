@@ -44,19 +44,19 @@ pub(super) fn differences<F: MersenneField>(f: F, p: &Point<F::Elem>) -> Differe
 
     // x(P -+ Q) = (T +- R)/W. R holds y y^p, which is a power of the curve's right-hand side.
     let [x_x2, z_z2, x_z2, z_x2] = &f.round([Mul(x, x2), Mul(z, z2), Mul(x, z2), Mul(z, x2)]);
-    let ([cross_sum, cross_diff], y_yp) = (&f.sum_diff(x_z2, z_x2), &f.half_power(right_side));
-    let [t_first, w, x2_z2, r] = f.round([
-        Mul(&f.add(x_x2, z_z2), cross_sum),
-        Square(cross_diff),
-        Mul(x2, z2),
-        Mul(d_part, y_yp),
-    ]);
-    let t = &f.add(&t_first, &f.mul(&f.add(a_xz, a_xz), &x2_z2));
+    let [cross_sum, cross_diff] = &f.sum_diff(x_z2, z_x2);
+    let [t_first, w, x2_z2] =
+        &f.round([Mul(&f.add(x_x2, z_z2), cross_sum), Square(cross_diff), Mul(x2, z2)]);
+    let [t_second, all_z] = &f.round([Mul(&f.add(a_xz, a_xz), x2_z2), Mul(z_z2, w)]);
+    let [y_yp, inverse] = &f.half_power_and_inverse(right_side, all_z);
 
-    let points =
-        [p.clone(), Point { x: x2.clone(), z: z2.clone() }, Point { x: f.constant(1), z: w }];
-    let [p, q, over_w] = Point::normalize(f, &points);
-    let [t_plus_r, t_minus_r] = &f.sum_diff(t, &r);
-    let [p_minus_q, p_plus_q] = f.round([Mul(t_plus_r, &over_w), Mul(t_minus_r, &over_w)]);
+    let [r, over_z_z2, over_w] = &f.round([Mul(d_part, y_yp), Mul(inverse, w), Mul(inverse, z_z2)]);
+    let [t_plus_r, t_minus_r] = &f.sum_diff(&f.add(t_first, t_second), r);
+    let [p, q, p_minus_q, p_plus_q] = f.round([
+        Mul(x_z2, over_z_z2),
+        Mul(z_x2, over_z_z2),
+        Mul(t_plus_r, over_w),
+        Mul(t_minus_r, over_w),
+    ]);
     Differences { p, q, p_minus_q, p_plus_q }
 }
