@@ -4,7 +4,7 @@
 use isokex_field::Field;
 use isokex_field::Term::{Mul, Square};
 
-use crate::Point;
+use crate::{Curve, Point};
 
 /// A pair of points with their relative sign.
 ///
@@ -52,7 +52,7 @@ impl<E: Clone> Basis<E> {
             bits.map(|bit| (bit, ())),
             #[inline(always)]
             |f, Self { p: other, q, difference: target }, ()| {
-                double_and_add(f, a24, q, target, other)
+                double_and_add(f, a24, None, q, target, other)
             },
         );
     }
@@ -128,26 +128,51 @@ impl<E: Clone> Point<E> {
         a24: &E,
         bits: impl Iterator<Item = F::Mask>,
     ) -> Self {
+        self.ladder_on(f, a24, None, bits)
+    }
+
+    /// The same on any `curve`, for 8M + 4S a step. Infinity gives Z = 0.
+    pub fn projective_ladder<F: Field<Elem = E>>(
+        &self,
+        f: F,
+        curve: &Curve<E>,
+        bits: impl Iterator<Item = F::Mask>,
+    ) -> Self {
+        self.ladder_on(f, &curve.plus, Some(&curve.four_c), bits)
+    }
+
+    #[inline(always)]
+    fn ladder_on<F: Field<Elem = E>>(
+        &self,
+        f: F,
+        plus: &E,
+        four_c: Option<&E>,
+        bits: impl Iterator<Item = F::Mask>,
+    ) -> Self {
         let (mut low, mut high) = (Self { x: f.constant(1), z: f.constant(0) }, self.clone());
+        let mut swapped = None;
         f.fused(
             #[inline(always)]
             |f| {
                 for bit in bits {
-                    low.swap(f, bit, &mut high);
-                    double_and_add(f, a24, &mut low, &mut high, self);
-                    low.swap(f, bit, &mut high);
+                    low.swap(f, swapped.map_or(bit, |swapped| bit ^ swapped), &mut high);
+                    swapped = Some(bit);
+                    double_and_add(f, plus, four_c, &mut low, &mut high, self);
                 }
             },
         );
+        swapped.inspect(|&swapped| low.swap(f, swapped, &mut high));
         low
     }
 }
 
-/// Adds `q` to `target`, which differ by `difference`, and doubles `q`. 7M + 4S, in three rounds.
+/// Adds `q` to `target`, which differ by `difference`, and doubles `q`, on the curve with
+/// (A + 2C)/4C = `plus`/`four_c`. 8M + 4S in three rounds, or 7M + 4S with no `four_c`, which means 1.
 #[inline(always)]
-fn double_and_add<F: Field>(
+pub(crate) fn double_and_add<F: Field>(
     f: F,
-    a24: &F::Elem,
+    plus: &F::Elem,
+    four_c: Option<&F::Elem>,
     q: &mut Point<F::Elem>,
     target: &mut Point<F::Elem>,
     difference: &Point<F::Elem>,
@@ -156,11 +181,19 @@ fn double_and_add<F: Field>(
     let [s, t, u, v] =
         &f.round([Mul(target_diff, q_sum), Mul(target_sum, q_diff), Square(q_sum), Square(q_diff)]);
     let ([x_root, z_root], four_xz) = (&f.sum_diff(s, t), &f.sub(u, v));
-    let [xx, zz, a_xz] = &f.round([Square(x_root), Square(z_root), Mul(a24, four_xz)]);
+    let terms @ [x_term, z_term, a_term] = [Square(x_root), Square(z_root), Mul(plus, four_xz)];
+    let (three, four);
+    let [xx, zz, a_xz, c_v] = if let Some(four_c) = four_c {
+        four = f.round([x_term, z_term, a_term, Mul(four_c, v)]);
+        [&four[0], &four[1], &four[2], &four[3]]
+    } else {
+        three = f.round(terms);
+        [&three[0], &three[1], &three[2], v]
+    };
     [target.x, target.z, q.x, q.z] = f.round([
         Mul(&difference.z, xx),
         Mul(&difference.x, zz),
-        Mul(u, v),
-        Mul(four_xz, &f.add(v, a_xz)),
+        Mul(u, c_v),
+        Mul(four_xz, &f.add(c_v, a_xz)),
     ]);
 }

@@ -46,7 +46,7 @@ impl Velu {
     }
 
     /// The shape with that many babies, from 1 to 7.
-    pub const fn with_babies_vartime(primes: &[u32], babies: u32) -> Self {
+    const fn with_babies_vartime(primes: &[u32], babies: u32) -> Self {
         let (mut leftovers, mut i) = (0, 0);
         while i < primes.len() {
             let left = primes[i] / 2 % (2 * babies);
@@ -76,10 +76,11 @@ impl Velu {
     ) -> Curve<F::Elem> {
         let room = &mut [[kernel.x; _]; _];
         let mut products = Products::new(f, points.len(), room);
-        let first_giant = &self.include_leftovers(f, degree, curve, kernel, points, &mut products);
+        let [babies, evens] = &mut Multiples::odd_and_even(f, curve, kernel);
+        let first_giant = &self.include_leftovers(f, degree, evens, points, &mut products);
         let room = &mut [kernel.x; _];
         let mut polynomials = Polynomials::empty(f, self.babies as usize, points.len(), room);
-        polynomials.fill(curve, kernel, points);
+        polynomials.fill(curve, babies, points);
         self.include_giants(f, degree, curve, first_giant, &mut polynomials, &mut products);
         self.finish(f, degree, curve, &products.finish(), points)
     }
@@ -95,8 +96,7 @@ impl Velu {
         &self,
         f: F,
         degree: u32,
-        curve: &Curve<F::Elem>,
-        kernel: &Point<F::Elem>,
+        evens: &mut Multiples<F>,
         points: &[Point<F::Elem>],
         products: &mut Products<'_, F>,
     ) -> Point<F::Elem> {
@@ -107,20 +107,19 @@ impl Velu {
                 self.has_giants(degree, count),
             );
         }
-        let mut point_forms = [kernel.x; 4];
+        let zero = f.constant(0);
+        let mut point_forms = [zero; 4];
         for (point, forms) in points.iter().zip(point_forms.as_chunks_mut().0) {
             let [sum, diff] = point.sum_diff(f);
             *forms = [diff, sum];
         }
-        let (mut evens, mut first_giant) =
-            (Multiples::all(f, curve, &curve.double(f, kernel)), kernel.clone());
-        let mut forms = [[kernel.x; 2]; 2];
+        let (mut first_giant, mut forms) = (Point { x: zero, z: zero }, [[zero; 2]; 2]);
         for counts in Products::<F>::turns(self.leftovers.max(self.babies)) {
             for (count, forms) in counts.clone().zip(&mut forms) {
                 let even = evens.next();
                 *forms = even.sum_diff(f);
                 if count == self.babies {
-                    first_giant = even.clone();
+                    first_giant = even;
                 }
             }
             if counts.start <= self.leftovers {
@@ -147,6 +146,9 @@ impl Velu {
         polynomials: &mut Polynomials<'_, F>,
         products: &mut Products<'_, F>,
     ) {
+        if self.giants == 0 {
+            return;
+        }
         let (mut giants, mut forms) = (Multiples::odd(f, curve, first), [[first.x; 2]; 2]);
         for counts in Products::<F>::turns(self.giants) {
             let forms = &mut forms[..counts.len()];

@@ -51,16 +51,15 @@ impl<'a, F: PrimeField> Polynomials<'a, F> {
     pub(super) fn fill(
         &mut self,
         curve: &Curve<F::Elem>,
-        kernel: &Point<F::Elem>,
+        babies: &mut Multiples<F>,
         points: &[Point<F::Elem>],
     ) {
         let f = self.f;
         let (zero, twice_four_c) = (&f.constant(0), &f.add(&curve.four_c, &curve.four_c));
         let at_points = [0, 1].map(|i| points.get(i).map(|point| quadratic_forms(f, point)));
-        let (mut multiples, mut of_baby, mut quadratics) =
-            (Multiples::odd(f, curve, kernel), [*zero; _], [*zero; 6]);
+        let (mut of_baby, mut quadratics) = ([*zero; _], [*zero; 6]);
         for _ in 0..self.babies {
-            let [ss, sd, dd] = &quadratic_forms(f, multiples.next());
+            let [ss, sd, dd] = &quadratic_forms(f, &babies.next());
             let (minus_dd, dd_minus_ss) = (&f.sub(zero, dd), &f.sub(dd, ss));
             let firsts = [
                 [dd_minus_ss, &curve.minus],

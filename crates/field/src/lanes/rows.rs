@@ -106,7 +106,9 @@ impl<M: Modulus, S: Lanes> Group<M, S> {
                     for j in 0..ROWS {
                         sum[j] = s.add(sum[j], window[j]);
                     }
-                    self.add_row(&mut sum, dropped, Self::OVER_A_LIMB);
+                    if $row > 0 || lane > 0 {
+                        self.add_row(&mut sum, dropped, Self::OVER_A_LIMB);
+                    }
                     if $row == ROWS - 1 && lane == Self::LANES - 1 {
                         let quotients = s.mul_low(Vector::ZERO, sum[0], s.splat(M::LIMBS.neg_inverse));
                         self.add_row(&mut sum, s.pick(quotients, Self::FROM_FIRST), Self::PRIME);
@@ -140,18 +142,19 @@ impl<M: Modulus, S: Lanes> Group<M, S> {
         s.pick(*row, s.add(Vector(Self::FROM_FIRST), s.splat(lane as u64)).0)
     }
 
-    /// A positive value in limbs below 2^52. Each sweep completes one more lane.
+    /// A positive value, spelled by the low 52 bits of its limbs. Each sweep finds the carry into one
+    /// more lane.
     #[inline(always)]
-    fn carried(self, mut rows: Rows) -> Rows {
-        let (s, mut carry) = (self.0, Vector::ZERO);
+    fn carried(self, rows: Rows) -> Rows {
+        let (s, mut carried, mut carry) = (self.0, rows, Vector::ZERO);
         for _ in 0..Self::LANES {
-            for row in &mut rows {
-                let sum = s.add(*row, carry);
-                (*row, carry) = (s.and(sum, s.splat(LIMB_MASK)), s.carry(sum));
+            for j in 0..ROWS {
+                carried[j] = s.add(rows[j], carry);
+                carry = s.carry(carried[j]);
             }
             carry = s.shuffle(carry, Vector::ZERO, Self::FROM_BELOW);
         }
-        rows
+        carried
     }
 
     /// A constant, in every group.

@@ -131,9 +131,15 @@ impl<M: Modulus, S: Lanes> Field for Spread<M, S> {
     const WIDTH: usize = 8 / Group::<M, S>::LANES;
 
     fn constant(self, value: u32) -> Elem<M> {
-        let mut words = M::Words::splat(0);
-        words[0] = value.into();
-        self.import(&words)
+        match value {
+            0 => Elem::<M>::splat(Vector::ZERO),
+            1 => Self::from_limbs(&const { M::LIMBS.power_of_two(52 * M::LIMBS.len as i32) }),
+            _ => {
+                let mut words = M::Words::splat(0);
+                words[0] = value.into();
+                self.import(&words)
+            }
+        }
     }
 
     #[inline(always)]

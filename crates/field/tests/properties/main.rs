@@ -111,8 +111,8 @@ impl MersenneJob for Suite {
             let model = &self.model;
             self.expect(f, &f.conjugate(&a), |lane| model.conjugate(&values[lane]));
             let [power, inverse] = &f.half_power_and_inverse(&a, &f.conjugate(&a));
- self.expect(f, inverse, |lane| model.invert(&model.conjugate(&values[lane])));
- self.expect(f, power, |lane| {
+            self.expect(f, inverse, |lane| model.invert(&model.conjugate(&values[lane])));
+            self.expect(f, power, |lane| {
                 (0..126).fold(values[lane].clone(), |x, _| model.mul(&x, &x))
             });
         }

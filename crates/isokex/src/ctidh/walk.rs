@@ -15,6 +15,9 @@ use super::secret::{is_negative, magnitude};
 use super::wire;
 use crate::reveal::revealed;
 
+/// How many of a round's largest primes go last.
+const POSTPONED: usize = 2;
+
 /// A walk in progress. It lives on the stack that the field's dispatch wipes.
 pub(super) struct Walk<'a, F: PrimeField, R> {
     f: F,
@@ -59,8 +62,8 @@ impl<'a, F: PrimeField, R: XofReader> Walk<'a, F, R> {
         self.left == [0; MAX_BATCHES]
     }
 
-    /// Tries one step in every unfinished batch, the largest primes first. The kernel of a step is then
-    /// reached by multiplying with small primes, and the cheap isogenies are those that carry no points.
+    /// Tries one step in every unfinished batch, large primes first, so that kernels are reached by
+    /// multiplying with small ones. But the very largest come last, where few points are left to carry.
     pub(super) fn round(&mut self) {
         let (mut steps, mut count) = ([self.choose(0); MAX_BATCHES], 0);
         for batch in (0..self.parameters.batches.len()).rev().filter(|&batch| self.left[batch] > 0)
@@ -68,19 +71,18 @@ impl<'a, F: PrimeField, R: XofReader> Walk<'a, F, R> {
             steps[count] = self.choose(batch);
             count += 1;
         }
+        steps[..count].rotate_left(POSTPONED.min(count));
+        steps[count.saturating_sub(POSTPONED)..count].reverse();
         let mut steps = &steps[..count];
 
         let mut both = self.curve.elligator(self.f, &wire::random_element(self.f, self.random));
         let mut points = self.needed(&mut both, steps);
         self.clear_cofactor(points, steps);
         while let [step, later @ ..] = steps {
-            let mut kernel = [self.pick(points, step)];
-            for other in later {
-                self.multiply(other, &mut kernel);
-            }
+            let kernel = self.kernel(self.pick(points, step), later);
             points = self.needed(points, later);
-            if revealed(!self.f.is_zero(&kernel[0].z) & self.toss(step)) {
-                self.take(step, &kernel[0], points);
+            if revealed(!self.f.is_zero(&kernel.z) & self.toss(step)) {
+                self.take(step, &kernel, points);
             }
             self.multiply(step, points);
             steps = later;
@@ -148,6 +150,29 @@ impl<'a, F: PrimeField, R: XofReader> Walk<'a, F, R> {
                 );
             }
         }
+    }
+
+    /// Multiplies one point by the primes of the `later` steps.
+    ///
+    /// A chain needs fewer products than a ladder, but more steps, and on one point it fills only two
+    /// lanes. Where there are four, a ladder for the primes' product is faster.
+    fn kernel(&self, mut point: Point<F::Elem>, later: &[Step]) -> Point<F::Elem> {
+        if const { F::WIDTH < 4 } {
+            later.iter().for_each(|step| self.multiply(step, core::slice::from_mut(&mut point)));
+            return point;
+        }
+        if later.is_empty() {
+            return point;
+        }
+        let (mut product, mut bound) = (1u128, 1u128);
+        for step in later {
+            let largest = self.parameters.primes[self.batch(step).primes.end - 1];
+            bound =
+                bound.checked_mul(largest.into()).expect("only the smallest prime has four lanes");
+            product = product.wrapping_mul(step.prime.into());
+        }
+        let bits = (0..=bound.ilog2()).rev().map(|i| self.f.mask((product >> i) as u8 & 1));
+        point.projective_ladder(self.f, &self.curve, bits)
     }
 
     fn multiply(&self, step: &Step, points: &mut [Point<F::Elem>]) {
