@@ -4,7 +4,10 @@ use anyhow::{Context, Result, ensure};
 use getrandom::SysRng;
 use isokex::hazmat::{self, RawSecret, batch};
 use isokex::{PublicKey, Scheme};
-use isokex_broken::schemes::{SIKE_P434, SIKE_P434_COMPRESSED, SIKE_P503, SIKE_P503_COMPRESSED, SIKE_P610, SIKE_P610_COMPRESSED, SIKE_P751, SIKE_P751_COMPRESSED};
+use isokex_broken::schemes::{
+    SIKE_P434, SIKE_P434_COMPRESSED, SIKE_P503, SIKE_P503_COMPRESSED, SIKE_P610,
+    SIKE_P610_COMPRESSED, SIKE_P751, SIKE_P751_COMPRESSED,
+};
 use oqs::kem::{Algorithm, Kem};
 
 use crate::contest::{Contest, Job, Row, timed};

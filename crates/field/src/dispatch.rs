@@ -110,14 +110,7 @@ pub fn run_fp<M: Modulus, J: PrimeJob>(job: J) -> J::Output {
 
 /// Runs the first `count` operations of `job` in the quadratic extension of the field of `M`.
 pub fn run_fp2<M: Modulus>(job: &mut impl Job, count: usize) {
-    run_all!(
-        job,
-        count,
-        LONG_STACK,
-        Scalar::<M, _, 2>::new,
-        Packed::<Montgomery<M>, _>::new,
-        Montgomery<M>
-    );
+    run_all!(job, count, LONG_STACK, Scalar::<M, _, 2>::new, Packed::<M, _>::new, Montgomery<M>);
 }
 
 /// Runs `job` in the quadratic extension of the field of `M`.
@@ -127,8 +120,7 @@ pub fn run_quadratic<M: Modulus>(job: &mut impl QuadraticJob) {
     on_current_backend!(
         |multiplier| in_wiped_frame::<STACK, _, _>(Scalar::<M, _, 2>::new(multiplier), |f| job
             .run(f)),
-        |lanes| in_wiped_frame::<STACK, _, _>(Packed::<Montgomery<M>, _>::new(lanes), |f| job
-            .run(f))
+        |lanes| in_wiped_frame::<STACK, _, _>(Packed::<M, _>::new(lanes), |f| job.run(f))
     );
 }
 

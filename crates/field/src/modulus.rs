@@ -91,10 +91,6 @@ pub struct Form {
     pub(crate) neg_inverse: u64,
     /// R / p, rounded down and capped at `u32::MAX`: the room for lazy reduction.
     pub(crate) room: u64,
-    /// In 64-bit words: a Montgomery product by this, in words, takes x to x R.
-    pub(crate) import: Digits,
-    /// In 64-bit words: a Montgomery product by this, in words, takes x R to x.
-    pub(crate) export: Digits,
     p: Natural,
 }
 
@@ -102,7 +98,6 @@ impl Form {
     const fn new(p: &Natural, width: u32, len: usize) -> Self {
         assert!(p.bit_width_vartime() < 2048 && p.trailing_ones_vartime() >= 2);
         let radix_bits = width * len as u32;
-        let word_radix_bits = p.bit_width_vartime().next_multiple_of(64);
         let zeros = (p.trailing_ones_vartime() / width) as usize;
         let reducer = if zeros > 0 { p.wrapping_add(&Natural::ONE) } else { *p };
         let room = Natural::ONE.shl_vartime(radix_bits).wrapping_div_vartime(&nonzero(p));
@@ -117,10 +112,13 @@ impl Form {
             } else {
                 digits(&room, 64)[0]
             },
-            import: digits(&power_of_two((word_radix_bits + radix_bits) as i32, p), 64),
-            export: digits(&power_of_two(word_radix_bits as i32 - radix_bits as i32, p), 64),
             p: *p,
         }
+    }
+
+    /// The exponent of R.
+    pub(crate) const fn radix_bits(&self) -> i32 {
+        self.width as i32 * self.len as i32
     }
 
     /// The digits of `k` p.

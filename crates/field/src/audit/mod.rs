@@ -1,7 +1,9 @@
-//! Fields that compute no values but facts about a formula: its bounds and its cost.
+//! Facts about a formula in the place of its values: its bounds and its cost.
 
 mod bounds;
 mod counter;
+pub(crate) mod meter;
 
 pub use bounds::{Bounds, Limits, Weight};
 pub use counter::{Counter, Tally};
+pub use meter::Multiplications;

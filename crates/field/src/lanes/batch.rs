@@ -63,6 +63,7 @@ impl<R: Radix, S: Lanes> OneByOne for Batch<R, S> {
         [c, d]: &Elem<R>,
     ) -> Filled<'a> {
         let s = self.0;
+        s.note_share(1, 1);
         kernel!(s, {
             let (mut low, mut c_plus_d, mut d_minus_c) =
                 (Filling::new(), Filling::new(), Filling::new());
@@ -96,6 +97,7 @@ impl<R: Radix, S: Lanes> OneByOne for Batch<R, S> {
     #[inline(always)]
     fn squared<'a>(self, place: Place<'a, Elem<R>>, [a, b]: &Elem<R>) -> Filled<'a> {
         let s = self.0;
+        s.note_share(1, 1);
         kernel!(s, {
             let mut only_b = Filling::new();
             let mut later = (&mut only_b, Vector::ZERO);

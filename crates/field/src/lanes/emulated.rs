@@ -4,6 +4,7 @@ use core::array::from_fn;
 
 use super::{LIMB_BITS, LIMB_MASK, Lanes, Vector};
 use crate::Backend;
+use crate::audit::meter;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Emulated;
@@ -19,6 +20,11 @@ impl Lanes for Emulated {
 
     fn inside(self) -> Self {
         self
+    }
+
+    #[inline(never)]
+    fn note_share(self, used: usize, of: usize) {
+        meter::note_share(used, of);
     }
 
     #[inline]
@@ -90,6 +96,7 @@ fn zip(a: &Vector, b: &Vector, each: impl Fn(u64, u64) -> u64) -> Vector {
 
 #[inline(never)]
 fn add_low_halves(sum: &mut Vector, a: &Vector, b: &Vector) {
+    meter::note_instruction();
     for i in 0..8 {
         sum.0[i] = sum.0[i].wrapping_add(a.0[i].wrapping_mul(b.0[i]) & LIMB_MASK);
     }
@@ -97,6 +104,7 @@ fn add_low_halves(sum: &mut Vector, a: &Vector, b: &Vector) {
 
 #[inline(never)]
 fn add_high_halves(sum: &mut Vector, a: &Vector, b: &Vector) {
+    meter::note_instruction();
     for i in 0..8 {
         let (_, high) = (a.0[i] << (64 - LIMB_BITS)).carrying_mul(b.0[i] & LIMB_MASK, 0);
         sum.0[i] = sum.0[i].wrapping_add(high);

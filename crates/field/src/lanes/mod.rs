@@ -109,6 +109,10 @@ pub(crate) trait Lanes: Copy {
     /// Negates the lanes whose bit is set in the public `lanes`.
     fn negate_lanes(self, a: Vector, lanes: u8) -> Vector;
 
+    /// Tells [`crate::audit::Multiplications`] how full the products that follow are.
+    #[inline(always)]
+    fn note_share(self, _used: usize, _of: usize) {}
+
     /// The signed part of each lane above its low 52 bits.
     #[inline(always)]
     fn carry(self, a: Vector) -> Vector {

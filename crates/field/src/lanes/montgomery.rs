@@ -18,7 +18,6 @@ pub(crate) struct Montgomery<M>(PhantomData<M>);
 
 impl<M: Modulus> Radix for Montgomery<M> {
     type Limbs<T: Copy> = M::Limbs<T>;
-    type Quads = M::Quads<Vector>;
     type InBatch<S: Lanes> = S;
     type Words = Scalar<M, Portable, 2>;
 
@@ -89,20 +88,18 @@ impl<M: Modulus> Radix for Montgomery<M> {
     }
 
     fn from_words(a: &[M::Words; 2]) -> Parts<Self> {
-        a.map(|part| {
-            limbs_of::<M>(&Self::WORDS.import(&Self::WORDS.export(&part, M::WORDS), M::LIMBS))
-        })
+        let factor = &const { M::WORDS.power_of_two(M::LIMBS.radix_bits()) };
+        a.map(|part| limbs_of::<M>(&Self::WORDS.scale(&part, factor)))
     }
 
     fn to_words(a: &Parts<Self>) -> ([M::Words; 2], Mask) {
         const { assert!(4 * max_weight::<M>() <= M::WORDS.room, "a positive value fits the words") };
         let offset = &const { M::LIMBS.multiple(2 * max_weight::<M>()) };
-        let plain = a
-            .map(|part| Self::WORDS.export(&words_of::<M>(&carried::<M>(&part, offset)), M::LIMBS));
-        (
-            plain.map(|part| Self::WORDS.import(&part, M::WORDS)),
-            Mask(zero_mask(plain[0].as_ref()) & zero_mask(plain[1].as_ref())),
-        )
+        let factor =
+            &const { M::WORDS.power_of_two(2 * M::WORDS.radix_bits() - M::LIMBS.radix_bits()) };
+        let words =
+            a.map(|part| Self::WORDS.scale(&words_of::<M>(&carried::<M>(&part, offset)), factor));
+        (words, Mask(zero_mask(words[0].as_ref()) & zero_mask(words[1].as_ref())))
     }
 }
 

@@ -7,15 +7,16 @@ use core::marker::PhantomData;
 
 use subtle::Choice;
 
-use super::{Lanes, Limbs, Parts, Radix, Vector};
+use super::{Lanes, Montgomery, Parts, Radix, Vector};
 use crate::integer::spread;
-use crate::words::Mask;
-use crate::{Array, Backend, Codec, Field, Layout, QuadraticField, Term};
+use crate::words::{Mask, Portable, Scalar};
+use crate::{Array, Backend, Codec, Field, Layout, Modulus, QuadraticField, Term};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Packed<R, S>(S, PhantomData<R>);
+pub(crate) struct Packed<M, S>(S, PhantomData<M>);
 
-type Elem<R> = <R as Radix>::Quads;
+type Elem<M> = <M as Modulus>::Quads<Vector>;
+type Limbs<M> = <M as Modulus>::Limbs<Vector>;
 
 /// The kernel for up to four terms of a round.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +47,10 @@ impl PackedKernel {
 const REALS: [u64; 8] = [0, 0, 2, 2, 4, 4, 6, 6];
 const IMAGINARIES: [u64; 8] = [1, 1, 3, 3, 5, 5, 7, 7];
 
-impl<R: Radix, S: Lanes> Packed<R, S> {
+impl<M: Modulus, S: Lanes> Packed<M, S> {
+    /// The same Fp2 on words, for what is rare or serial.
+    const WORDS: Scalar<M, Portable, 2> = Montgomery::<M>::WORDS;
+
     #[inline(always)]
     pub(crate) fn new(lanes: S) -> Self {
         Self(lanes, PhantomData)
@@ -56,8 +60,8 @@ impl<R: Radix, S: Lanes> Packed<R, S> {
     #[inline(always)]
     fn fill<const N: usize, const K: usize>(
         self,
-        terms: &[Term<'_, Elem<R>>],
-        products: &mut [Elem<R>],
+        terms: &[Term<'_, Elem<M>>],
+        products: &mut [Elem<M>],
     ) {
         let in_fours = const { if N * K % 4 == 3 { N * K } else { N * K / 4 * 4 } };
         if const { N * K > 2 } {
@@ -65,6 +69,7 @@ impl<R: Radix, S: Lanes> Packed<R, S> {
                 let (terms, end) =
                     (&terms[start..in_fours.min(start + 4)], in_fours.min(start + 4));
                 let [x, y] = Term::padded(terms);
+                self.0.note_share(terms.len(), 4);
                 let four = match PackedKernel::of(terms) {
                     PackedKernel::FourSquares => self.four_squares(x),
                     _ => self.four_products(x, y),
@@ -74,6 +79,7 @@ impl<R: Radix, S: Lanes> Packed<R, S> {
         }
         if const { matches!(N * K % 4, 1 | 2) } {
             let [x, y] = Term::padded(&terms[in_fours..]);
+            self.0.note_share(N * K - in_fours, 2);
             products[in_fours..].copy_from_slice(
                 &self.two_products([x[0], x[1]], [y[0], y[1]])[..N * K - in_fours],
             );
@@ -82,53 +88,61 @@ impl<R: Radix, S: Lanes> Packed<R, S> {
 
     /// (a + bi)(c + di) is (a, a) (c, d) + (-b, b) (d, c), lane by lane.
     #[inline(always)]
-    fn four_products(self, x: [&Elem<R>; 4], y: [&Elem<R>; 4]) -> [Elem<R>; 4] {
+    fn four_products(self, x: [&Elem<M>; 4], y: [&Elem<M>; 4]) -> [Elem<M>; 4] {
         let s = self.0;
         kernel!(s, {
             let y = self.gather(y);
-            let y = R::multiplicand(s, 1, inlined!(|i| y[i]));
+            let y = Montgomery::<M>::multiplicand(s, 1, inlined!(|i| y[i]));
             let mut exchanged = y;
-            for i in 0..R::LEN {
+            for i in 0..M::LIMBS.len {
                 exchanged[i] = s.exchange(y[i]);
             }
             let x = self.gather(x);
             let multipliers = inlined!(|i: usize| {
                 let imaginaries = s.negate_lanes(s.pick(x[i], IMAGINARIES), 0b0101_0101);
-                [R::lift(s, s.pick(x[i], REALS), i, 1), R::lift(s, imaginaries, i, 1)]
+                [
+                    Montgomery::<M>::lift(s, s.pick(x[i], REALS), i, 1),
+                    Montgomery::<M>::lift(s, imaginaries, i, 1),
+                ]
             });
-            self.scatter(&R::reduce::<2>(s, None, multipliers, [&y, &exchanged]))
+            self.scatter(&Montgomery::<M>::reduce::<2>(s, None, multipliers, [&y, &exchanged]))
         })
     }
 
     /// (a + bi)^2 is (a + b, 2a) (a - b, b), lane by lane.
     #[inline(always)]
-    fn four_squares(self, x: [&Elem<R>; 4]) -> [Elem<R>; 4] {
+    fn four_squares(self, x: [&Elem<M>; 4]) -> [Elem<M>; 4] {
         let s = self.0;
         kernel!(s, {
             let x = self.gather(x);
             let differences = inlined!(
                 |i| s.sub(x[i], s.shuffle(x[i], Vector::ZERO, [1, 9, 3, 11, 5, 13, 7, 15]))
             );
-            let y = R::multiplicand(s, 2, differences);
-            let sums =
-                inlined!(|i| [R::lift(s, s.add(s.pick(x[i], REALS), s.exchange(x[i])), i, 2)]);
-            self.scatter(&R::reduce::<1>(s, None, sums, [&y]))
+            let y = Montgomery::<M>::multiplicand(s, 2, differences);
+            let sums = inlined!(|i| [Montgomery::<M>::lift(
+                s,
+                s.add(s.pick(x[i], REALS), s.exchange(x[i])),
+                i,
+                2
+            )]);
+            self.scatter(&Montgomery::<M>::reduce::<1>(s, None, sums, [&y]))
         })
     }
 
     /// The four lanes of (a + bi)(c + di) hold ac, bd, ad and -bc. Subtracting neighbours, each in
     /// [0, 2p), gives coordinates of weight 1.
     #[inline(always)]
-    fn two_products(self, x: [&Elem<R>; 2], y: [&Elem<R>; 2]) -> [Elem<R>; 2] {
+    fn two_products(self, x: [&Elem<M>; 2], y: [&Elem<M>; 2]) -> [Elem<M>; 2] {
         let s = self.0;
         kernel!(s, {
             let y = self.gather_two(y, [0, 1, 1, 0]);
-            let y = R::multiplicand(s, 1, inlined!(|i| y[i]));
+            let y = Montgomery::<M>::multiplicand(s, 1, inlined!(|i| y[i]));
             let x = self.gather_two(x, [0, 1, 0, 1]);
-            let multiplier = inlined!(|i| [R::lift(s, s.negate_lanes(x[i], 0b1000_1000), i, 1)]);
-            let lanes = R::reduce::<1>(s, None, multiplier, [&y]);
-            let mut products = [Elem::<R>::splat(Vector::ZERO); 2];
-            for quad in 0..Elem::<R>::LEN {
+            let multiplier =
+                inlined!(|i| [Montgomery::<M>::lift(s, s.negate_lanes(x[i], 0b1000_1000), i, 1)]);
+            let lanes = Montgomery::<M>::reduce::<1>(s, None, multiplier, [&y]);
+            let mut products = [Elem::<M>::splat(Vector::ZERO); 2];
+            for quad in 0..Elem::<M>::LEN {
                 let [l0, l1, l2, l3] = Self::quad_of(&lanes, quad);
                 let (low, high) =
                     (self.subtract_neighbours(l0, l1), self.subtract_neighbours(l2, l3));
@@ -151,9 +165,9 @@ impl<R: Radix, S: Lanes> Packed<R, S> {
 
     /// Gives each of two elements four lanes, which hold the given coordinates.
     #[inline(always)]
-    fn gather_two(self, [first, second]: [&Elem<R>; 2], coordinates: [u64; 4]) -> Limbs<R> {
-        let mut limbs = Limbs::<R>::splat(Vector::ZERO);
-        for quad in 0..Elem::<R>::LEN {
+    fn gather_two(self, [first, second]: [&Elem<M>; 2], coordinates: [u64; 4]) -> Limbs<M> {
+        let mut limbs = Limbs::<M>::splat(Vector::ZERO);
+        for quad in 0..Elem::<M>::LEN {
             for k in 0..4 {
                 let [a, b, c, d] = coordinates;
                 let [a, b, c, d] = [a + 2 * k, b + 2 * k, c + 2 * k, d + 2 * k];
@@ -171,12 +185,12 @@ impl<R: Radix, S: Lanes> Packed<R, S> {
 
     /// Gives each of four elements two lanes.
     #[inline(always)]
-    fn gather(self, [a, b, c, d]: [&Elem<R>; 4]) -> Limbs<R> {
-        let mut limbs = Limbs::<R>::splat(Vector::ZERO);
-        for quad in 0..Elem::<R>::LEN {
+    fn gather(self, [a, b, c, d]: [&Elem<M>; 4]) -> Limbs<M> {
+        let mut limbs = Limbs::<M>::splat(Vector::ZERO);
+        for quad in 0..Elem::<M>::LEN {
             let turned = self.0.transpose([a[quad], b[quad], c[quad], d[quad]], 4);
             for (k, &limb) in turned.iter().enumerate() {
-                if 4 * quad + k < R::LEN {
+                if 4 * quad + k < M::LIMBS.len {
                     limbs[4 * quad + k] = limb;
                 }
             }
@@ -186,9 +200,9 @@ impl<R: Radix, S: Lanes> Packed<R, S> {
 
     /// The inverse of `gather`.
     #[inline(always)]
-    fn scatter(self, limbs: &Limbs<R>) -> [Elem<R>; 4] {
-        let [mut a, mut b, mut c, mut d] = [Elem::<R>::splat(Vector::ZERO); 4];
-        for quad in 0..Elem::<R>::LEN {
+    fn scatter(self, limbs: &Limbs<M>) -> [Elem<M>; 4] {
+        let [mut a, mut b, mut c, mut d] = [Elem::<M>::splat(Vector::ZERO); 4];
+        for quad in 0..Elem::<M>::LEN {
             [a[quad], b[quad], c[quad], d[quad]] = self.0.transpose(Self::quad_of(limbs, quad), 4);
         }
         [a, b, c, d]
@@ -196,55 +210,63 @@ impl<R: Radix, S: Lanes> Packed<R, S> {
 
     /// Four consecutive limbs. Those past the last repeat it; nothing reads them back.
     #[inline(always)]
-    fn quad_of(limbs: &Limbs<R>, quad: usize) -> [Vector; 4] {
+    fn quad_of(limbs: &Limbs<M>, quad: usize) -> [Vector; 4] {
         let mut four = [Vector::ZERO; 4];
         for (k, limb) in four.iter_mut().enumerate() {
-            *limb = limbs[(4 * quad + k).min(R::LEN - 1)];
+            *limb = limbs[(4 * quad + k).min(M::LIMBS.len - 1)];
         }
         four
     }
 
-    fn from_parts(parts: &Parts<R>) -> Elem<R> {
-        let mut elem = Elem::<R>::splat(Vector::ZERO);
-        for i in 0..2 * R::LEN {
+    fn from_words(a: &[M::Words; 2]) -> Elem<M> {
+        Self::from_parts(&Montgomery::<M>::from_words(a))
+    }
+
+    fn to_words(a: &Elem<M>) -> [M::Words; 2] {
+        Montgomery::<M>::to_words(&Self::parts(a)).0
+    }
+
+    fn from_parts(parts: &Parts<Montgomery<M>>) -> Elem<M> {
+        let mut elem = Elem::<M>::splat(Vector::ZERO);
+        for i in 0..2 * M::LIMBS.len {
             elem[i / 8].0[i % 8] = parts[i % 2][i / 2];
         }
         elem
     }
 
-    fn parts(elem: &Elem<R>) -> Parts<R> {
-        let mut parts = [R::Limbs::splat(0); 2];
-        for i in 0..2 * R::LEN {
+    fn parts(elem: &Elem<M>) -> Parts<Montgomery<M>> {
+        let mut parts = [M::Limbs::splat(0); 2];
+        for i in 0..2 * M::LIMBS.len {
             parts[i % 2][i / 2] = elem[i / 8].0[i % 8];
         }
         parts
     }
 }
 
-impl<R: Radix, S: Lanes> Field for Packed<R, S> {
-    type Elem = Elem<R>;
+impl<M: Modulus, S: Lanes> Field for Packed<M, S> {
+    type Elem = Elem<M>;
     type Mask = Mask;
-    type Fused = Packed<R, S::Inside>;
+    type Fused = Packed<M, S::Inside>;
 
     const WIDTH: usize = 4;
 
-    fn constant(self, value: u32) -> Elem<R> {
-        Self::from_parts(&R::from_words(&R::WORDS.constant(value)))
+    fn constant(self, value: u32) -> Elem<M> {
+        Self::from_words(&Self::WORDS.constant(value))
     }
 
     #[inline(always)]
-    fn add(self, a: &Elem<R>, b: &Elem<R>) -> Elem<R> {
+    fn add(self, a: &Elem<M>, b: &Elem<M>) -> Elem<M> {
         kernel!(self.0, self.0.add_all(a, b))
     }
 
     #[inline(always)]
-    fn sub(self, a: &Elem<R>, b: &Elem<R>) -> Elem<R> {
+    fn sub(self, a: &Elem<M>, b: &Elem<M>) -> Elem<M> {
         kernel!(self.0, self.0.sub_all(a, b))
     }
 
     #[inline(always)]
-    fn round<const N: usize>(self, terms: [Term<'_, Elem<R>>; N]) -> [Elem<R>; N] {
-        let mut products = [Elem::<R>::splat(Vector::ZERO); N];
+    fn round<const N: usize>(self, terms: [Term<'_, Elem<M>>; N]) -> [Elem<M>; N] {
+        let mut products = [Elem::<M>::splat(Vector::ZERO); N];
         self.fill::<N, 1>(&terms, &mut products);
         products
     }
@@ -252,19 +274,19 @@ impl<R: Radix, S: Lanes> Field for Packed<R, S> {
     #[inline(always)]
     fn grid<const N: usize, const K: usize>(
         self,
-        terms: [[Term<'_, Elem<R>>; K]; N],
-    ) -> [[Elem<R>; K]; N] {
-        let mut products = [[Elem::<R>::splat(Vector::ZERO); K]; N];
+        terms: [[Term<'_, Elem<M>>; K]; N],
+    ) -> [[Elem<M>; K]; N] {
+        let mut products = [[Elem::<M>::splat(Vector::ZERO); K]; N];
         self.fill::<N, K>(terms.as_flattened(), products.as_flattened_mut());
         products
     }
 
-    fn invert(self, a: &Elem<R>) -> Elem<R> {
-        Self::from_parts(&R::invert(&[Self::parts(a)])[0])
+    fn invert(self, a: &Elem<M>) -> Elem<M> {
+        Self::from_words(&Self::WORDS.invert(&Self::to_words(a)))
     }
 
     #[inline(always)]
-    fn swap(self, mask: Mask, a: &mut Elem<R>, b: &mut Elem<R>) {
+    fn swap(self, mask: Mask, a: &mut Elem<M>, b: &mut Elem<M>) {
         let s = self.0;
         kernel!(s, s.swap_all(s.splat(spread(mask.0)), a, b));
     }
@@ -275,16 +297,16 @@ impl<R: Radix, S: Lanes> Field for Packed<R, S> {
     }
 }
 
-impl<R: Radix, S: Lanes> Codec for Packed<R, S> {
+impl<M: Modulus, S: Lanes> Codec for Packed<M, S> {
     const LAYOUT: Layout = Layout::Packed;
     const BACKEND: Option<Backend> = Some(S::BACKEND);
 
-    fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Elem<R> {
-        Self::from_parts(&R::from_words(&R::WORDS.decode(bytes_of_lane)))
+    fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Elem<M> {
+        Self::from_words(&Self::WORDS.decode(bytes_of_lane))
     }
 
-    fn encode(self, a: &Elem<R>, _lane: usize, bytes: &mut [u8]) {
-        R::WORDS.encode(&R::to_words(&Self::parts(a)).0, 0, bytes);
+    fn encode(self, a: &Elem<M>, _lane: usize, bytes: &mut [u8]) {
+        Self::WORDS.encode(&Self::to_words(a), 0, bytes);
     }
 
     #[inline(always)]
@@ -293,27 +315,27 @@ impl<R: Radix, S: Lanes> Codec for Packed<R, S> {
     }
 
     #[inline(always)]
-    fn load(self, digits: &[u64]) -> Elem<R> {
-        let mut elem = Elem::<R>::splat(Vector::ZERO);
-        for (i, &digit) in digits[..2 * R::LEN].iter().enumerate() {
+    fn load(self, digits: &[u64]) -> Elem<M> {
+        let mut elem = Elem::<M>::splat(Vector::ZERO);
+        for (i, &digit) in digits[..2 * M::LIMBS.len].iter().enumerate() {
             elem[i / 8].0[i % 8] = digit;
         }
         elem
     }
 }
 
-impl<R: Radix<Words: QuadraticField>, S: Lanes> QuadraticField for Packed<R, S> {
-    fn conjugate(self, a: &Elem<R>) -> Elem<R> {
+impl<M: Modulus, S: Lanes> QuadraticField for Packed<M, S> {
+    fn conjugate(self, a: &Elem<M>) -> Elem<M> {
         let [re, mut im] = Self::parts(a);
         im.as_mut().iter_mut().for_each(|limb| *limb = limb.wrapping_neg());
         self.mul(&Self::from_parts(&[re, im]), &self.constant(1))
     }
 
-    fn part_is_square(self, a: &Elem<R>, part: usize) -> Choice {
-        R::WORDS.part_is_square(&R::to_words(&Self::parts(a)).0, part)
+    fn part_is_square(self, a: &Elem<M>, part: usize) -> Choice {
+        Self::WORDS.part_is_square(&Self::to_words(a), part)
     }
 
-    fn sqrt(self, a: &Elem<R>) -> Elem<R> {
-        Self::from_parts(&R::from_words(&R::WORDS.sqrt(&R::to_words(&Self::parts(a)).0)))
+    fn sqrt(self, a: &Elem<M>) -> Elem<M> {
+        Self::from_words(&Self::WORDS.sqrt(&Self::to_words(a)))
     }
 }

@@ -1,4 +1,4 @@
-//! The limb arithmetic that [`Packed`](super::Packed) and [`Batch`](super::Batch) arrange in lanes.
+//! The limb arithmetic that a [`Batch`](super::Batch) runs on: Montgomery's, or that of 2^127 - 1.
 
 use super::{Lanes, Vector};
 use crate::Term::Mul;
@@ -15,8 +15,6 @@ pub(crate) type Parts<R> = [<R as Radix>::Limbs<u64>; 2];
 pub(crate) trait Radix: Copy + 'static {
     /// One `T` for each limb.
     type Limbs<T: Copy>: Array<T>;
-    /// One vector for every four limbs.
-    type Quads: Array<Vector>;
     /// The lanes of a batch inside [`Field::fused`].
     type InBatch<S: Lanes>: Lanes;
     /// The same Fp2 on portable words, for what is rare or serial.

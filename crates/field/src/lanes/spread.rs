@@ -34,6 +34,7 @@ impl<M: Modulus, S: Lanes> Spread<M, S> {
     fn fill(self, terms: &[Term<'_, Elem<M>>], products: &mut [Elem<M>]) {
         for (terms, products) in terms.chunks(Self::WIDTH).zip(products.chunks_mut(Self::WIDTH)) {
             let [x, y] = Term::padded(terms);
+            self.0.note_share(products.len(), Self::WIDTH);
             self.multiply(x, y, products);
         }
     }
@@ -106,7 +107,7 @@ impl<M: Modulus, S: Lanes> Spread<M, S> {
 
     /// Any words will do.
     fn import(self, value: &M::Words) -> Elem<M> {
-        let r_squared = &const { M::LIMBS.power_of_two(2 * 52 * M::LIMBS.len as i32) };
+        let r_squared = &const { M::LIMBS.power_of_two(2 * M::LIMBS.radix_bits()) };
         self.mul(&Self::from_limbs(limbs_of::<M>(value).as_ref()), &Self::from_limbs(r_squared))
     }
 
@@ -133,7 +134,7 @@ impl<M: Modulus, S: Lanes> Field for Spread<M, S> {
     fn constant(self, value: u32) -> Elem<M> {
         match value {
             0 => Elem::<M>::splat(Vector::ZERO),
-            1 => Self::from_limbs(&const { M::LIMBS.power_of_two(52 * M::LIMBS.len as i32) }),
+            1 => Self::from_limbs(&const { M::LIMBS.power_of_two(M::LIMBS.radix_bits()) }),
             _ => {
                 let mut words = M::Words::splat(0);
                 words[0] = value.into();
@@ -218,15 +219,16 @@ impl<M: Modulus, S: Lanes> PrimeField for Spread<M, S> {
     {
         let zero = &Elem::<M>::splat(Vector::ZERO);
         for (chunk, sums) in results.chunks_mut(Self::WIDTH).enumerate() {
-            let (mut factors, mut used) = ([[[zero; 4]; 2]; MAX_TERMS], 0);
+            let (mut factors, mut used, mut present) = ([[[zero; 4]; 2]; MAX_TERMS], 0, 0);
             for i in 0..sums.len() {
                 for (t, [a, b]) in
                     (0..count).filter_map(|t| terms(Self::WIDTH * chunk + i, t)).enumerate()
                 {
                     [factors[t][0][i], factors[t][1][i]] = [a, b];
-                    used = used.max(t + 1);
+                    (used, present) = (used.max(t + 1), present + 1);
                 }
             }
+            self.0.note_share(present, Self::WIDTH * used.max(1));
             self.sum_of_products(&factors[..used], sums);
         }
     }
@@ -242,6 +244,7 @@ impl<M: Modulus, S: Lanes> PrimeField for Spread<M, S> {
             for i in 1..products.len() {
                 [x[i], y[i]] = factors(Self::WIDTH * chunk + i);
             }
+            self.0.note_share(products.len(), Self::WIDTH);
             self.multiply(x, y, products);
         }
     }

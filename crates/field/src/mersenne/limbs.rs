@@ -22,7 +22,6 @@ pub(crate) struct Mersenne;
 
 impl Radix for Mersenne {
     type Limbs<T: Copy> = [T; 3];
-    type Quads = [Vector; 1];
     type InBatch<S: Lanes> = S::Inside;
     type Words = MersenneWords<Portable>;
 

@@ -110,6 +110,7 @@ impl<S: Lanes> Field for MersenneSingle<S> {
     #[inline(always)]
     fn round<const N: usize>(self, terms: [Term<'_, Vector>; N]) -> [Vector; N] {
         let mut products = [Vector::ZERO; N];
+        self.0.note_share(6, 8);
         unrolled!(n in N, {
             products[n] = match terms[n] {
                 Term::Mul(a, b) => kernel!(self.0, self.product(*a, *b)),

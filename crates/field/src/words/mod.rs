@@ -22,7 +22,7 @@ use self::wide::STRIP;
 use crate::integer::{self, add, below_p, from_digits, in_memory, spread, sub, sub_wrapping};
 use crate::modulus::Digits;
 use crate::place::{Filled, OneByOne, Place, build};
-use crate::{Array, Backend, Codec, Field, Form, Layout, Modulus, Term};
+use crate::{Array, Backend, Codec, Field, Layout, Modulus, Term};
 
 /// The greatest weight that may be subtracted. A negative difference wraps to below this weight.
 pub(crate) const MAX_SUBTRAHEND: u64 = 4;
@@ -98,17 +98,18 @@ impl<M: Modulus, K: Multiplier, const D: usize> Scalar<M, K, D> {
         Self(multiplier, PhantomData)
     }
 
-    /// `value` times the R of `form`, below p. Any words will do.
-    pub(crate) fn import(self, value: &M::Words, form: &Form) -> M::Words {
-        self.scale(value, &form.import)
+    /// The Montgomery form of any integer that fits the words.
+    fn import(self, value: &M::Words) -> M::Words {
+        self.scale(value, &const { M::WORDS.power_of_two(2 * M::WORDS.radix_bits()) })
     }
 
-    /// `value` over the R of `form`, below p. Any words will do.
-    pub(crate) fn export(self, value: &M::Words, form: &Form) -> M::Words {
-        self.scale(value, &form.export)
+    /// The integer below p that `value` stands for.
+    fn export(self, value: &M::Words) -> M::Words {
+        self.scale(value, &const { M::WORDS.power_of_two(0) })
     }
 
-    fn scale(self, value: &M::Words, factor: &Digits) -> M::Words {
+    /// `value` times `factor` over R, below p. Any words will do.
+    pub(crate) fn scale(self, value: &M::Words, factor: &Digits) -> M::Words {
         below_p::<M>(&build(|place| {
             self.0.montgomery::<M, 1>(place, [value], &[from_digits::<M>(factor)])
         }))
@@ -183,7 +184,7 @@ impl<M: Modulus, K: Multiplier, const D: usize> Field for Scalar<M, K, D> {
     fn constant(self, value: u32) -> Self::Elem {
         let mut elem = [M::Words::splat(0); D];
         elem[0][0] = value.into();
-        elem[0] = self.import(&elem[0], M::WORDS);
+        elem[0] = self.import(&elem[0]);
         elem
     }
 
@@ -208,8 +209,7 @@ impl<M: Modulus, K: Multiplier, const D: usize> Field for Scalar<M, K, D> {
     }
 
     fn invert(self, a: &Self::Elem) -> Self::Elem {
-        let invert_fp =
-            |n| self.import(&crate::divsteps::invert::<M>(&self.export(n, M::WORDS)), M::WORDS);
+        let invert_fp = |n| self.import(&crate::divsteps::invert::<M>(&self.export(n)));
         let Some(parts @ [re, im]) = a.as_array() else {
             return [invert_fp(&a[0]); D];
         };
@@ -236,11 +236,11 @@ impl<M: Modulus, K: Multiplier, const D: usize> Codec for Scalar<M, K, D> {
     const BACKEND: Option<Backend> = Some(K::BACKEND);
 
     fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Self::Elem {
-        integer::decode::<M, D>(bytes_of_lane(0)).map(|value| self.import(&value, M::WORDS))
+        integer::decode::<M, D>(bytes_of_lane(0)).map(|value| self.import(&value))
     }
 
     fn encode(self, a: &Self::Elem, _lane: usize, bytes: &mut [u8]) {
-        integer::encode::<M, D>(&a.map(|value| self.export(&value, M::WORDS)), bytes);
+        integer::encode::<M, D>(&a.map(|value| self.export(&value)), bytes);
     }
 
     #[inline(always)]

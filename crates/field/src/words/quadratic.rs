@@ -13,7 +13,7 @@ impl<M: Modulus, K: Multiplier> QuadraticField for Scalar<M, K, 2> {
     }
 
     fn part_is_square(self, a: &Self::Elem, part: usize) -> Choice {
-        divsteps::is_square::<M>(&self.export(&a[part], M::WORDS))
+        divsteps::is_square::<M>(&self.export(&a[part]))
     }
 
     /// With s a root of the norm of a, (a + s)^2 = a (a + conj(a) + 2s), and the last factor is real.
@@ -48,6 +48,6 @@ impl<M: Modulus, K: Multiplier> Scalar<M, K, 2> {
     }
 
     fn is_zero(self, part: &M::Words) -> Mask {
-        Mask(zero_mask(self.export(part, M::WORDS).as_ref()))
+        Mask(zero_mask(self.export(part).as_ref()))
     }
 }

@@ -1,0 +1,54 @@
+//! A guard against slower code that needs no clock: the IFMA instructions of each headline operation,
+//! counted on emulated lanes. The choice of back end is process-wide, so this test has its own process.
+
+use isokex::hazmat::{RawSecret, batch};
+use isokex::{Backend, Kind, Scheme};
+use isokex_broken::schemes::{SIKE_P434, SIKE_P434_COMPRESSED, SIKE_P751};
+use isokex_field::audit::Multiplications;
+use rand_chacha::ChaCha8Rng;
+use rand_core::SeedableRng;
+
+/// A scheme, a number of operations side by side, their instructions, and the least share of lanes used.
+/// After a gain, lower the figure.
+const BUDGETS: [(Scheme, usize, u64, f64); 7] = [
+    (SIKE_P434, 1, 1, 0.9),
+    (SIKE_P751, 1, 1, 0.9),
+    (SIKE_P434, 8, 1, 0.9),
+    (SIKE_P434_COMPRESSED, 1, 1, 0.9),
+    (Scheme::CHS, 1, 1, 0.7),
+    (Scheme::CHS, 8, 1, 0.9),
+    (Scheme::CTIDH512, 1, 1, 0.8),
+];
+
+#[test]
+fn operations_stay_within_their_counted_instructions() {
+    let mut failures = Vec::new();
+    for (scheme, width, budget, least_share) in BUDGETS {
+        // CTIDH's work is random, with a long upper tail.
+        let (runs, slack) = if scheme == Scheme::CTIDH512 { (3, 0.1) } else { (1, 0.0) };
+        let counts = (0..runs).map(|_| count(scheme, width));
+        let found = counts.min_by_key(|count| count.instructions).unwrap();
+        let excess = found.instructions as f64 / budget as f64 - 1.0;
+        if excess.abs() > slack || found.lanes_used < least_share {
+            failures.push(format!("{scheme}, {width} at a time: {found:?}, not {budget}"));
+        }
+    }
+    assert!(failures.is_empty(), "{failures:#?}");
+}
+
+/// An agreement, or an encapsulation and a decapsulation.
+fn count(scheme: Scheme, width: usize) -> Multiplications {
+    Backend::best().select().unwrap();
+    let rng = &mut ChaCha8Rng::seed_from_u64(0);
+    let secret = RawSecret::random(scheme, rng).unwrap();
+    let public = secret.public_key().unwrap();
+    Backend::Emulated.select().unwrap();
+    Multiplications::count(|| {
+        if scheme.kind() == Kind::Kem {
+            let (ciphertext, _) = batch::encap(&vec![&public; width], rng).remove(0).unwrap();
+            batch::decap(&vec![(&secret, &ciphertext[..]); width], rng).remove(0).unwrap();
+        } else {
+            batch::shared(&vec![(&secret, &public); width]).remove(0).unwrap();
+        }
+    })
+}
