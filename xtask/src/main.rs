@@ -2,6 +2,7 @@
 
 mod hw;
 mod ifma;
+mod manual;
 mod taint;
 mod tool;
 mod tunnel;
@@ -19,6 +20,7 @@ enum Task {
     #[command(subcommand)]
     Hw(hw::Task),
     Ifma(ifma::Args),
+    Manual(manual::Args),
     Taint(taint::Args),
     Tunnel(tunnel::Args),
 }
@@ -27,6 +29,7 @@ fn main() -> anyhow::Result<ExitCode> {
     match Task::parse() {
         Task::Hw(task) => hw::run(&task),
         Task::Ifma(args) => ifma::run(&args),
+        Task::Manual(args) => manual::run(&args),
         Task::Taint(args) => taint::run(&args),
         Task::Tunnel(args) => tunnel::run(&args),
     }
