@@ -2,10 +2,11 @@
 //!
 //! `vectors/group_p747.json` holds outputs of the software of Azarderakhsh, Jalali, Jao and Soukharev.
 
+use isokex::Status;
 use isokex::group::hazmat::{self, Transcript};
 use isokex::group::{Error, RingScheme};
-use isokex::{Backend, Status};
 use isokex_broken::ring::{Parameters, ParametersError};
+use isokex_testing::on_every_backend;
 use num_bigint::BigUint;
 use rand_chacha::ChaCha8Rng;
 use rand_core::SeedableRng;
@@ -13,14 +14,7 @@ use serde_json::{Value, json};
 
 #[test]
 fn p747_matches_its_authors_on_every_back_end() {
-    for &backend in Backend::ALL {
-        if backend.select().is_err() {
-            eprintln!("skipped: this CPU cannot run the {backend} back end");
-            continue;
-        }
-        check_vectors(&Parameters::p747(), usize::MAX);
-        assert_eq!(Backend::last_run(), Some(backend));
-    }
+    on_every_backend(|_| check_vectors(&Parameters::p747(), usize::MAX));
 }
 
 #[test]

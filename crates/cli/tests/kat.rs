@@ -59,11 +59,7 @@ const FILES: [(Scheme, &str, &str); 8] = [
 
 #[test]
 fn every_back_end_regenerates_the_official_files() {
-    for &backend in Backend::ALL {
-        if backend.select().is_err() {
-            eprintln!("skipped: this CPU cannot run the {backend} back end");
-            continue;
-        }
+    isokex_testing::on_every_backend(|backend| {
         for (scheme, start, whole) in FILES {
             let is_slow = backend == Backend::Emulated
                 || (backend != Backend::best() && scheme.name().ends_with("compressed"));
@@ -73,7 +69,6 @@ fn every_back_end_regenerates_the_official_files() {
                 digest,
                 "{scheme}, {backend}"
             );
-            assert_eq!(Backend::last_run(), Some(backend));
         }
-    }
+    });
 }

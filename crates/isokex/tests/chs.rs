@@ -1,16 +1,13 @@
 //! CHS against its vectors, and its chains against each other.
 
-mod common;
-
 use isokex::hazmat::chs::{
     azarderakhsh_karabina_vartime, binary_chain, decompose, ladder, prac_vartime,
 };
 use isokex::hazmat::{RawSecret, batch};
 use isokex::{Backend, Error, PublicKey, Scheme};
+use isokex_testing::{bytes, cases, on_every_backend};
 use num_bigint::BigUint;
 use shake::{ExtendableOutput, Shake256, Update, XofReader};
-
-use self::common::{bytes, cases, on_every_backend};
 
 const P: u128 = u128::MAX >> 1;
 const U: u128 = 1466100457131508421;

@@ -1,12 +1,9 @@
 //! CTIDH against the outputs of highctidh and CIRCL. Each file in `vectors/` names its source.
 
-mod common;
-
 use isokex::hazmat::{RawSecret, Replay};
 use isokex::{Backend, Error, PublicKey, Scheme};
+use isokex_testing::{bytes, cases, on_every_backend};
 use shake::{ExtendableOutput, Shake256, Update};
-
-use self::common::{bytes, cases, on_every_backend};
 
 const SCHEMES: [Scheme; 4] =
     [Scheme::CTIDH511, Scheme::CTIDH512, Scheme::CTIDH1024, Scheme::CTIDH2048];

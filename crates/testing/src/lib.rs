@@ -1,0 +1,43 @@
+//! Internal: what the tests of several crates share, for back ends and vector files.
+
+use std::sync::{Mutex, PoisonError};
+
+use isokex_field::Backend;
+use serde_json::Value;
+
+/// The choice of back end is process-wide, so tests take turns.
+static TURN: Mutex<()> = Mutex::new(());
+
+/// Runs `check` on each back end that this CPU has, and asserts that it was the one that ran.
+pub fn on_every_backend(check: impl Fn(Backend)) {
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    for &backend in Backend::ALL {
+        if backend.select().is_err() {
+            eprintln!("skipped: this CPU cannot run the {backend} back end");
+            continue;
+        }
+        check(backend);
+        assert_eq!(Backend::last_run(), Some(backend));
+    }
+}
+
+/// Runs `check` on the fastest back end, while no other test changes it.
+pub fn on_the_best_backend(check: impl FnOnce()) {
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    Backend::best().select().unwrap();
+    check();
+}
+
+/// A list in one of the tested crate's `tests/vectors`.
+pub fn cases(file: &str, list: &str) -> Vec<Value> {
+    let text = std::fs::read(format!("tests/vectors/{file}.json")).unwrap();
+    let file: Value = serde_json::from_slice(&text).unwrap();
+    let cases = file[list].as_array().unwrap().clone();
+    assert!(!cases.is_empty());
+    cases
+}
+
+/// A hexadecimal field.
+pub fn bytes(case: &Value, field: &str) -> Vec<u8> {
+    hex::decode(case[field].as_str().unwrap()).unwrap()
+}
