@@ -25,11 +25,6 @@ pub struct SignedPoint<E> {
 }
 
 impl<F: Field> AffineCurve<F> {
-    /// The curve with that A.
-    pub fn new(f: F, a: F::Elem) -> Self {
-        Self { f, a24: f.mul(&f.add(&a, &f.constant(2)), &f.invert(&f.constant(4))), a }
-    }
-
     /// The same curve for the formulas of the x-line.
     pub fn projective(&self) -> Curve<F::Elem> {
         Curve::new(self.f, self.a24.clone(), self.f.constant(1))

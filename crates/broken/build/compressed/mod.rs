@@ -12,6 +12,9 @@ use isokex_field::{Codec, Field, Modulus, QuadraticField, portable_fp2};
 use crate::tables::{constants, encode};
 use crate::{primes, wire_bytes};
 
+/// A ciphertext's index counts 17 values of r of one kind, and then every r up to index 255.
+const MAX_R: u32 = 320;
+
 struct Published {
     /// Of 2 and of 3 in p + 1.
     exponents: [usize; 2],
@@ -38,7 +41,7 @@ pub(crate) fn generate() -> Result<String, Box<dyn Error>> {
 
 fn source<M: Modulus>(name: &str, set: &Published) -> Result<String, Box<dyn Error>> {
     let f = portable_fp2::<M>();
-    let curve = &AffineCurve::new(f, f.constant(6));
+    let curve = &AffineCurve { f, a: f.constant(6), a24: f.constant(2) };
     let bases = [wire_bytes::<M>(&set.bases[0])?, wire_bytes::<M>(&set.bases[1])?];
     let y_p = wire_bytes::<M>(&set.y_p)?;
     let [twos, threes] =
@@ -47,18 +50,31 @@ fn source<M: Modulus>(name: &str, set: &Published) -> Result<String, Box<dyn Err
     let mut dual_kernel = Point::affine(f, threes[1].clone());
     Three.repeat(f, &curve.projective(), &mut dual_kernel, set.exponents[1] - 1);
 
+    let i = f.sqrt(&f.mul(&f.sub(&f.constant(0), &f.constant(1)), &f.constant(1)));
+    let is_square =
+        |r: u32| f.is_square(&f.add(&f.constant(1), &f.mul(&i, &f.constant(2 * r * r))));
+    let entangled_squares: Vec<bool> = (0..=MAX_R).map(|r| is_square(r).into()).collect();
+    let early = &entangled_squares[1..MAX_R as usize - 240];
+    assert!(
+        [false, true]
+            .iter()
+            .all(|kind| early.iter().filter(|&square| square == kind).count() >= 17)
+    );
+
     let y_of_threes = f.sqrt(&curve.cubic(&threes[0]));
     let [of_twos, of_threes] = Order::pair(set.exponents);
     Ok(format!(
         "pub(crate) static {name}: Compression = Compression {{ plain: &set::{name}, \
          run: |operation| run_quadratic::<primes::{name}>(operation), bases: [&{:?}, &{:?}], \
          y_p: &{y_p:?}, dual_kernel: &{:?}, ephemeral_bits: {}, elligator_real: {}, \
+         quarter: &{:?}, entangled_squares: &{entangled_squares:?}, \
          strategy: &{:?}, roots: [{}, {}] }};\n",
         bases[0],
         bases[1],
         encode::<M, _>(f, &dual_kernel.coordinate(f)),
         set.ephemeral_bits,
         set.elligator_real,
+        encode::<M, _>(f, &f.invert(&f.constant(4))),
         set.strategy,
         roots::<M, _>(curve, of_twos, 10, curve.lift(twos, f.decode(|_| &y_p))),
         roots::<M, _>(curve, of_threes, 6, curve.lift(threes, y_of_threes)),

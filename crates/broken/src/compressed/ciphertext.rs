@@ -14,8 +14,6 @@ use crate::walker::Start;
 
 /// The index counts this many eligible r, and every r after them.
 const COUNTED_ELIGIBLE: u8 = 17;
-/// Half of all r are eligible, so the index runs out before this one.
-const MAX_R: u32 = 400;
 
 /// A ciphertext's first part, with its numbers in range.
 pub(super) struct Ciphertext<'a> {
@@ -95,10 +93,9 @@ impl<F: QuadraticField> Work<F> {
     fn find_entangled_vartime(self, curve: &AffineCurve<F>) -> (Hint, u32) {
         let a_is_square = bool::from(self.f.is_square(&curve.a));
         let (mut index, mut r) = (0, 1);
-        while index < u8::MAX && r < MAX_R {
-            let point = &self.entangled_point(curve, r);
-            let eligible = bool::from(self.f.is_square(&point.z)) != a_is_square;
-            if eligible && curve.holds_vartime(point) {
+        while index < u8::MAX {
+            let eligible = self.set.entangled_squares[r as usize] != a_is_square;
+            if eligible && curve.holds_vartime(&self.entangled_point(curve, r)) {
                 break;
             }
             (index, r) = (index + u8::from(eligible || index >= COUNTED_ELIGIBLE), r + 1);

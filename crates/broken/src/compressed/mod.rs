@@ -47,6 +47,10 @@ pub struct Compression {
     dual_kernel: &'static [u8],
     /// A sender's secret is three times an integer of this many bits.
     ephemeral_bits: usize,
+    /// 1/4, encoded.
+    quarter: &'static [u8],
+    /// For each r, whether 1 + 2i r^2 is a square.
+    entangled_squares: &'static [bool],
     /// The real part of the non-square U. Its imaginary part is 1.
     elligator_real: u32,
     /// The sender's strategy. It is part of the wire format, since a sign depends on it.
@@ -241,7 +245,12 @@ impl<F: QuadraticField> Work<F> {
     }
 
     fn curve(self, coefficient: &[u8]) -> AffineCurve<F> {
-        AffineCurve::new(self.f, self.f.decode(|_| coefficient))
+        let (f, a) = (self.f, self.f.decode(|_| coefficient));
+        AffineCurve {
+            f,
+            a24: f.mul(&f.add(&a, &f.constant(2)), &f.decode(|_| self.set.quarter)),
+            a,
+        }
     }
 
     /// The encoded A of a curve that goes into a key or a ciphertext.

@@ -11,6 +11,7 @@ use isokex_field::Codec;
 pub(super) struct Residue {
     value: U384,
     modulus: NonZero<U384>,
+    prime: u32,
 }
 
 impl Residue {
@@ -21,7 +22,11 @@ impl Residue {
 
     /// `value` must be below `order`.
     pub(super) fn new(value: U384, order: Order) -> Self {
-        Self { value, modulus: order.value().to_nz().expect("a power is not zero") }
+        Self {
+            value,
+            modulus: order.value().to_nz().expect("a power is not zero"),
+            prime: order.prime,
+        }
     }
 
     /// Reads a public value, unless it is out of range.
@@ -40,13 +45,16 @@ impl Residue {
     }
 
     pub(super) fn is_unit_vartime(self) -> bool {
-        self * self.inverse() == self.with(U384::ONE)
+        // 256 is 0 modulo 2, and 1 modulo 3.
+        let bytes = self.value.to_le_bytes();
+        let digits = if self.prime == 2 { &bytes[..1] } else { &bytes[..] };
+        digits.iter().map(|&byte| u32::from(byte)).sum::<u32>() % self.prime != 0
     }
 
     /// The inverse of a unit. Modulo 2 or 3 a unit is its own, and each of Newton's steps doubles the
     /// number of right digits.
     pub(super) fn inverse(self) -> Self {
-        (0..U384::BITS.ilog2() + 1).fold(self, |x, _| x + x - self * x * x)
+        (0..U384::BITS.ilog2() + 1).fold(self, |x, _| x * (self.with(U384::from_u8(2)) - self * x))
     }
 
     /// One mask for each bit that the modulus has, lowest first.
@@ -62,12 +70,6 @@ pub(super) fn integer(bytes: &[u8]) -> U384 {
     let mut padded = [0; U384::BYTES];
     padded[..bytes.len()].copy_from_slice(bytes);
     U384::from_le_slice(&padded)
-}
-
-impl PartialEq for Residue {
-    fn eq(&self, other: &Self) -> bool {
-        self.value == other.value
-    }
 }
 
 impl Add for Residue {

@@ -5,6 +5,7 @@ use core::array::from_fn;
 use super::{LIMB_BITS, LIMB_MASK, Lanes, Vector};
 use crate::Backend;
 use crate::audit::meter;
+use crate::words::{Multiplier, Portable};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Emulated;
@@ -12,6 +13,10 @@ pub(crate) struct Emulated;
 impl Lanes for Emulated {
     const BACKEND: Backend = Backend::Emulated;
     type Inside = Self;
+
+    fn multiplier(self) -> impl Multiplier {
+        Portable
+    }
 
     #[inline(never)]
     fn kernel<R>(self, work: impl FnOnce() -> R) -> R {

@@ -5,15 +5,16 @@ use core::mem::{MaybeUninit, transmute};
 
 use super::{Lanes, Vector};
 use crate::Backend;
+use crate::words::{Adx, Multiplier};
 
-/// Proof that the CPU and the operating system support AVX-512 F and IFMA.
+/// Proof that the CPU and the operating system support AVX-512 F and IFMA, and with them ADX.
 #[derive(Clone, Copy)]
-pub(crate) struct Ifma<const INSIDE: bool = false>(());
+pub(crate) struct Ifma<const INSIDE: bool = false>(Adx);
 
 impl Ifma {
     pub(crate) fn detect() -> Option<Self> {
         cpufeatures::new!(ifma, "avx512f", "avx512ifma");
-        ifma::get().then_some(Self(()))
+        Adx::detect().filter(|_| ifma::get()).map(Self)
     }
 }
 
@@ -52,6 +53,10 @@ impl<const INSIDE: bool> Lanes for Ifma<INSIDE> {
     const BACKEND: Backend = Backend::Ifma;
     type Inside = Ifma<true>;
 
+    fn multiplier(self) -> impl Multiplier {
+        self.0
+    }
+
     #[inline(always)]
     fn kernel<R>(self, work: impl FnOnce() -> R) -> R {
         if const { INSIDE } { work() } else { self.call(work) }
@@ -59,7 +64,7 @@ impl<const INSIDE: bool> Lanes for Ifma<INSIDE> {
 
     #[inline(always)]
     fn inside(self) -> Ifma<true> {
-        Ifma(())
+        Ifma(self.0)
     }
 
     #[inline(always)]

@@ -31,6 +31,7 @@ pub(crate) use rows::max_weight as max_weight_in_rows;
 pub(crate) use spread::Spread;
 
 use crate::integer::opaque;
+use crate::words::Multiplier;
 use crate::{Array, Backend, Modulus};
 
 pub(crate) const LIMB_BITS: u32 = 52;
@@ -85,6 +86,9 @@ impl BitXor for Vector {
 pub(crate) trait Lanes: Copy {
     const BACKEND: Backend;
     type Inside: Lanes;
+
+    /// The fastest multiplier of words beside these lanes, for long serial work.
+    fn multiplier(self) -> impl Multiplier;
 
     /// Runs `work` as a function of its own, compiled for these instructions.
     fn kernel<R>(self, work: impl FnOnce() -> R) -> R;

@@ -251,7 +251,14 @@ impl<M: Modulus, S: Lanes> Field for Packed<M, S> {
     const WIDTH: usize = 4;
 
     fn constant(self, value: u32) -> Elem<M> {
-        Self::from_words(&Self::WORDS.constant(value))
+        let one = const { M::LIMBS.power_of_two(M::LIMBS.radix_bits()) };
+        let mut parts = [M::Limbs::splat(0); 2];
+        match value {
+            0 => {}
+            1 => parts[0].as_mut().copy_from_slice(&one[..M::LIMBS.len]),
+            _ => parts = Montgomery::<M>::from_words(&Self::WORDS.constant(value)),
+        }
+        Self::from_parts(&parts)
     }
 
     #[inline(always)]
@@ -336,6 +343,6 @@ impl<M: Modulus, S: Lanes> QuadraticField for Packed<M, S> {
     }
 
     fn sqrt(self, a: &Elem<M>) -> Elem<M> {
-        Self::from_words(&Self::WORDS.sqrt(&Self::to_words(a)))
+        Self::from_words(&Scalar::<M, _, 2>::new(self.0.multiplier()).sqrt(&Self::to_words(a)))
     }
 }
