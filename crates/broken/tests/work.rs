@@ -11,13 +11,13 @@ use rand_core::SeedableRng;
 /// A scheme, a number of operations side by side, their instructions, and the least share of lanes used.
 /// After a gain, lower the figure.
 const BUDGETS: [(Scheme, usize, u64, f64); 7] = [
-    (SIKE_P434, 1, 1, 0.9),
-    (SIKE_P751, 1, 1, 0.9),
-    (SIKE_P434, 8, 1, 0.9),
-    (SIKE_P434_COMPRESSED, 1, 1, 0.9),
-    (Scheme::CHS, 1, 1, 0.7),
-    (Scheme::CHS, 8, 1, 0.9),
-    (Scheme::CTIDH512, 1, 1, 0.8),
+    (SIKE_P434, 1, 4_637_340, 0.96),
+    (SIKE_P751, 1, 23_639_280, 0.96),
+    (SIKE_P434, 8, 27_055_368, 1.0),
+    (SIKE_P434_COMPRESSED, 1, 6_886_746, 0.96),
+    (Scheme::CHS, 1, 18_534, 0.75),
+    (Scheme::CHS, 8, 94_806, 1.0),
+    (Scheme::CTIDH512, 1, 20_300_000, 0.92),
 ];
 
 #[test]
