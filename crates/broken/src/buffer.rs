@@ -11,6 +11,16 @@ use zeroize::{Zeroize, ZeroizeOnDrop};
 
 /// What both parties arrive at: SIKE's key, or SIDH's encoded j-invariant, which is not uniform and
 /// must be hashed before use. It is wiped on drop and compared in constant time.
+///
+/// ```
+/// use getrandom::SysRng;
+/// use isokex_broken::{P434, sike::DecapsulationKey};
+///
+/// let secret = DecapsulationKey::<P434>::random(&mut SysRng)?;
+/// let (_, shared) = secret.encapsulation_key().encap(&mut SysRng)?;
+/// assert_eq!(shared.as_bytes().len(), 16);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct SharedSecret(pub(crate) Invariant);
 

@@ -27,12 +27,29 @@ use crate::exchange::{Task, Want};
 use crate::secrets::HasSecrets;
 
 /// A parameter set of SIDH. It cannot be implemented outside this crate.
+///
+/// ```
+/// use isokex_broken::sidh::{Parameters, PublicKey};
+///
+/// fn traffic<P: Parameters>() -> usize {
+///     2 * PublicKey::<P>::LEN
+/// }
+/// assert_eq!(traffic::<isokex_broken::P751>(), 1128);
+/// ```
 pub trait Parameters: HasSecrets {}
 
 impl<P: HasSecrets> Parameters for P {}
 
 /// A secret for one exchange. Even before 2022 a reused secret could be recovered, so
 /// [`agree`](Self::agree) consumes it.
+///
+/// ```
+/// use isokex_broken::{P434, sidh::{SecretKey, Side}};
+///
+/// let secret = SecretKey::<P434>::random(Side::A, &mut getrandom::SysRng)?;
+/// assert_eq!(secret.as_bytes().len(), SecretKey::<P434>::len(Side::A));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct SecretKey<P> {
     side: Side,
     scalar: Scalar,
@@ -40,6 +57,14 @@ pub struct SecretKey<P> {
 }
 
 /// The images of the peer's basis: x(P), x(Q) and x(P - Q).
+///
+/// ```
+/// use isokex_broken::{P434, sidh::{PublicKey, SecretKey, Side}};
+///
+/// let sent = SecretKey::<P434>::random(Side::B, &mut getrandom::SysRng)?.public_key();
+/// assert_eq!(PublicKey::<P434>::from_bytes_of_any_side(sent.as_bytes())?.side(), Side::B);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct PublicKey<P> {
     side: Side,

@@ -7,6 +7,13 @@ use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 /// An implementation of the field arithmetic. For valid keys, all of them give the same bytes.
 ///
 /// The fastest one that the CPU supports is used unless [`select`](Self::select) names another.
+///
+/// ```
+/// # use isokex_field::Backend;
+/// Backend::Portable.select()?;
+/// assert_eq!(Backend::current().name(), "portable");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
@@ -21,6 +28,11 @@ pub enum Backend {
 }
 
 /// Why a back end cannot be used.
+///
+/// ```
+/// # use isokex_field::{Backend, BackendError};
+/// assert_eq!("neon".parse::<Backend>(), Err(BackendError::Unknown));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BackendError {

@@ -116,7 +116,7 @@ pub fn run_fp2<M: Modulus>(job: &mut impl Job, count: usize) {
 /// Runs `job` in the quadratic extension of the field of `M`.
 pub fn run_quadratic<M: Modulus>(job: &mut impl QuadraticJob) {
     // Compressed SIKE keeps a point for each step of a walk.
-    const STACK: usize = 256 << 10;
+    const STACK: usize = 384 << 10;
     on_current_backend!(
         |multiplier| in_wiped_frame::<STACK, _, _>(Scalar::<M, _, 2>::new(multiplier), |f| job
             .run(f)),
@@ -139,6 +139,20 @@ pub fn portable_mersenne() -> impl MersenneField {
     MersenneWords(Portable)
 }
 
+/// Runs `work`, then wipes `STACK` bytes of the stack, where secret intermediate values lie all over.
+/// `isokex-leaks stack` checks that they are enough.
+pub fn wiping_stack<const STACK: usize, R>(work: impl FnOnce() -> R) -> R {
+    /// Out of line, so that its frame is among those wiped, and a single operation does not reserve
+    /// the stack that a batch needs.
+    #[inline(never)]
+    fn in_own_frame<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+    let result = in_own_frame(work);
+    zeroize::zeroize_stack::<STACK>();
+    result
+}
+
 /// Gives `work` as many of `items` at a time as `f` has lanes.
 fn in_turns<const STACK: usize, F: Codec>(
     f: F,
@@ -151,15 +165,7 @@ fn in_turns<const STACK: usize, F: Codec>(
     }
 }
 
-/// Runs `work`, then wipes the stack, where secret intermediate values lie all over.
 fn in_wiped_frame<const STACK: usize, F: Codec, R>(f: F, work: impl FnOnce(F) -> R) -> R {
-    /// Out of line, so that a single operation does not reserve the stack that a batch needs.
-    #[inline(never)]
-    fn in_own_frame<R>(work: impl FnOnce() -> R) -> R {
-        work()
-    }
     F::BACKEND.inspect(|backend| backend.record_run());
-    let result = in_own_frame(|| work(f));
-    zeroize::zeroize_stack::<STACK>();
-    result
+    wiping_stack::<STACK, _>(|| work(f))
 }

@@ -31,7 +31,7 @@ mod words;
 pub use backend::{Backend, BackendError};
 pub use dispatch::{
     Job, MAX_LANES, MersenneJob, PrimeJob, QuadraticJob, portable_fp2, portable_mersenne, run_fp,
-    run_fp2, run_mersenne, run_quadratic,
+    run_fp2, run_mersenne, run_quadratic, wiping_stack,
 };
 pub use field::{Codec, Field, Layout, Term};
 pub use integer::is_reduced_vartime;

@@ -33,3 +33,23 @@ macro_rules! unrolled {
         }
     )*};
 }
+
+/// A loop over the words of a number. On AArch64, which has no other kernel, it is written out, so that
+/// a product is straight-line code whatever the optimiser would choose.
+macro_rules! for_each_word {
+    ($index:ident in $len:expr, $body:expr) => {
+        #[cfg(target_arch = "aarch64")]
+        for_each_word!($index in $len, $body,
+            0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31);
+        #[cfg(not(target_arch = "aarch64"))]
+        for $index in 0..$len {
+            $body
+        }
+    };
+    ($index:ident in $len:expr, $body:expr, $($value:literal)*) => {$(
+        if const { $value < $len } {
+            let $index = core::convert::identity::<usize>($value);
+            $body
+        }
+    )*};
+}

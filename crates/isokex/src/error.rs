@@ -5,6 +5,13 @@ use alloc::string::String;
 use crate::Scheme;
 
 /// Why an operation was refused. No variant holds secret data.
+///
+/// ```
+/// use isokex::{Error, PublicKey, Scheme};
+///
+/// let refusal = PublicKey::from_bytes(Scheme::CTIDH512, &[0; 63]).unwrap_err();
+/// assert!(matches!(refusal, Error::Length { expected: 64, found: 63, .. }));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -4,6 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use hkdf::Hkdf;
+use isokex_field::wiping_stack;
 use rand_core::TryCryptoRng;
 use sha2::Sha256;
 use shake::{ExtendableOutput, Shake256, XofReader};
@@ -42,8 +43,8 @@ pub(crate) fn seeded(scheme: Scheme, seed: &[u8; 32]) -> impl TryCryptoRng<Error
 /// HKDF-SHA-256 of a raw shared value. Each use has a `label` of its own.
 pub(crate) fn derive(label: &str, scheme: Scheme, raw: &[u8], fields: &[&[u8]]) -> SharedKey {
     let mut key = Zeroizing::new(vec![0; 32]);
-    Hkdf::<Sha256>::new(None, raw)
-        .expand(&frame(label, scheme, fields), &mut key)
+    let info = frame(label, scheme, fields);
+    wiping_stack::<{ 4 << 10 }, _>(|| Hkdf::<Sha256>::new(None, raw).expand(&info, &mut key))
         .expect("32 bytes are within HKDF's limit");
     SharedKey(key)
 }

@@ -31,6 +31,12 @@ pub use crate::list::markers::*;
 use crate::{Error, PublicKey, Scheme, SecretKey};
 
 /// A scheme as a type. It cannot be implemented outside this crate.
+///
+/// ```
+/// use isokex::kem::{Ctidh512, Parameters};
+///
+/// assert_eq!(Ctidh512::SCHEME.name(), "ctidh512");
+/// ```
 pub trait Parameters:
     sealed::Sealed
     + Kem<
@@ -44,6 +50,16 @@ pub trait Parameters:
 }
 
 /// A [`SecretKey`] of the scheme `K`. [`KeyInit`] makes one as [`SecretKey::from_seed`] does.
+///
+/// ```
+/// use isokex::kem::{DecapsulationKey, X25519};
+/// use isokex::{Scheme, SecretKey};
+/// use kem::KeyInit;
+///
+/// let key = DecapsulationKey::<X25519>::new(&[7; 32].into());
+/// assert_eq!(key, SecretKey::from_seed(Scheme::X25519, &[7; 32])?.try_into()?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DecapsulationKey<K> {
     secret: SecretKey,
@@ -51,6 +67,15 @@ pub struct DecapsulationKey<K> {
 }
 
 /// A [`PublicKey`] of the scheme `K`.
+///
+/// ```
+/// use isokex::kem::{EncapsulationKey, X25519};
+/// use kem::{KeyExport, TryKeyInit};
+///
+/// let key = EncapsulationKey::<X25519>::new(&[9; 32].into())?;
+/// assert_eq!(key.to_bytes(), [9; 32]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct EncapsulationKey<K>(PublicKey, PhantomData<K>);
 
@@ -159,6 +184,15 @@ pub(crate) mod sealed {
 macro_rules! scheme_type {
     ($name:ident, $constant:ident, $public_len:ident) => {
         #[doc = concat!("[`Scheme::", stringify!($constant), "`] as a type.")]
+        ///
+        /// ```
+        #[doc = concat!("use isokex::kem::{DecapsulationKey, ", stringify!($name), "};")]
+        /// use kem::{Decapsulator, KeyExport, KeyInit};
+        ///
+        #[doc = concat!("let key = DecapsulationKey::<", stringify!($name), ">::new(&[7; 32].into());")]
+        #[doc = concat!("let sizes = isokex::Scheme::", stringify!($constant), ".sizes();")]
+        /// assert_eq!(key.encapsulation_key().to_bytes().len(), sizes.public);
+        /// ```
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name;
 

@@ -15,6 +15,15 @@ use crate::{Error, KeyFile, Kind, Scheme, Side, kdf};
 /// A secret key with its public key. It is wiped on drop and compared in constant time.
 ///
 /// Making or reading one computes the public key, which costs about as much as an agreement.
+///
+/// ```
+/// use getrandom::SysRng;
+/// use isokex::{Scheme, SecretKey};
+///
+/// let key = SecretKey::random(Scheme::X25519_CTIDH512, &mut SysRng)?;
+/// assert_eq!(SecretKey::from_pem(&key.to_pem())?, key);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct SecretKey {
     secret: RawSecret,
@@ -41,6 +50,16 @@ pub struct PublicKey {
 }
 
 /// A symmetric key that two parties share. It is wiped on drop and compared in constant time.
+///
+/// ```
+/// use isokex::{Scheme, SecretKey};
+///
+/// # let [alice, bob] = [1, 2].map(|i| SecretKey::from_seed(Scheme::X25519, &[i; 32]).unwrap());
+/// let key = alice.agree(bob.public_key(), b"mail")?;
+/// assert_eq!(key.as_bytes().len(), 32);
+/// assert_ne!(key, alice.agree(bob.public_key(), b"chat")?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct SharedKey(pub(crate) SecretBytes);
 

@@ -32,6 +32,16 @@ impl<F: FnMut(&mut [u8]) -> Result<(), Error>> TryCryptoRng for Fill<F> {}
 
 /// A random source that gives out recorded bytes, and fails when they run out. It is for known-answer
 /// tests, and for streams that the caller has derived.
+///
+/// ```
+/// use isokex::Scheme;
+/// use isokex::hazmat::{RawSecret, Replay};
+///
+/// let mut stream = Replay::new(&[7; 40]);
+/// assert_eq!(RawSecret::random(Scheme::X25519, &mut stream)?.as_bytes(), [7; 32]);
+/// assert!(RawSecret::random(Scheme::X25519, &mut stream).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Replay<'a>(&'a [u8]);
 
 impl<'a> Replay<'a> {

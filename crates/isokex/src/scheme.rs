@@ -24,6 +24,13 @@ pub struct Scheme {
 }
 
 /// What is known of a scheme's security.
+///
+/// ```
+/// use isokex::{Scheme, Status};
+///
+/// assert_eq!(Scheme::X25519.status(), Status::Classical);
+/// assert!(Scheme::ALL.iter().all(|scheme| scheme.status() != Status::Broken));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
@@ -36,6 +43,12 @@ pub enum Status {
 }
 
 /// What a scheme can do.
+///
+/// ```
+/// use isokex::{Kind, Scheme};
+///
+/// assert_eq!([Scheme::CTIDH512.kind(), Scheme::HRSS.kind()], [Kind::Commuting, Kind::Kem]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kind {
@@ -48,6 +61,12 @@ pub enum Kind {
 }
 
 /// A party's role in SIDH. The two parties take different sides.
+///
+/// ```
+/// use isokex::Side;
+///
+/// assert_eq!(Side::A.other(), Side::B);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     /// Alice: isogenies whose degree is a power of 2.
@@ -57,6 +76,11 @@ pub enum Side {
 }
 
 /// A scheme's lengths, in bytes.
+///
+/// ```
+/// let sizes = isokex::Scheme::X25519_CTIDH512.sizes();
+/// assert_eq!((sizes.public, sizes.secret), (32 + 64, 32 + 74));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Sizes {

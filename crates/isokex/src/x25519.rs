@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use isokex_field::wiping_stack;
 use x25519_dalek::{PublicKey, StaticSecret};
 
 use crate::Error;
@@ -31,18 +32,23 @@ impl Action for X25519 {
     }
 
     fn apply_to_base(&self, secret: &[u8]) -> Result<Vec<u8>, Error> {
-        Ok(PublicKey::from(&StaticSecret::from(array(secret))).as_bytes().to_vec())
+        wiping_stack::<STACK, _>(|| {
+            Ok(PublicKey::from(&StaticSecret::from(array(secret))).as_bytes().to_vec())
+        })
     }
 
     /// A clamped secret is 8 times a number below both large prime orders, so only a point of low
     /// order could give zero.
     fn apply(&self, secret: &[u8], public: &[u8]) -> Result<SecretBytes, Error> {
-        let shared = StaticSecret::from(array(secret)).diffie_hellman(&array(public).into());
-        Ok(shared.as_bytes().to_vec().into())
+        wiping_stack::<STACK, _>(|| {
+            let shared = StaticSecret::from(array(secret)).diffie_hellman(&array(public).into());
+            Ok(shared.as_bytes().to_vec().into())
+        })
     }
 }
 
 const LEN: usize = 32;
+const STACK: usize = 8 << 10;
 
 const P_MINUS_1: [u8; LEN] = little_endian(u128::MAX >> 1, u128::MAX - 19);
 

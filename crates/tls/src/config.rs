@@ -46,6 +46,18 @@ pub fn provider(groups: &[&Group]) -> CryptoProvider {
 ///
 /// rustls's own selector takes every unknown code point for a classical group, and so sends a hybrid
 /// of this crate in place of X25519.
+///
+/// ```
+/// use isokex_tls::{AvoidRetry, CECPQ2, X25519, provider};
+///
+/// # let roots = rustls::RootCertStore::empty();
+/// let mut config = rustls::ClientConfig::builder_with_provider(provider(&[&CECPQ2, &X25519]).into())
+///     .with_protocol_versions(&[&rustls::version::TLS13])?
+///     .with_root_certificates(roots)
+///     .with_no_client_auth();
+/// config.kx_selector = &AvoidRetry;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct AvoidRetry;
 

@@ -58,6 +58,11 @@ pub static X25519: Group =
     Group { name: "x25519", exchange: Exchange::Standard(kx_group::X25519, Status::Classical) };
 
 /// A TLS key-exchange group, and what a user should know about it.
+///
+/// ```
+/// let group = isokex_tls::GROUPS.iter().find(|group| group.name() == "cecpq2").unwrap();
+/// assert_eq!((group.code_point(), group.is_standard()), (0x4138, false));
+/// ```
 #[derive(Debug)]
 pub struct Group {
     pub(crate) name: &'static str,

@@ -36,10 +36,24 @@ use self::set::Set;
 
 /// A prime p = f l_1^e_1 ... l_n^e_n - 1, where the l are the first n primes, and a true basis of each
 /// party's torsion on y^2 = x^3 + x. It displays as that formula.
+///
+/// ```
+/// use isokex_broken::ring::Parameters;
+///
+/// let file = Parameters::generate(3, 64)?.to_json();
+/// assert_eq!(Parameters::from_json(&file)?.scheme().members(), 3..=3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Parameters(Arc<Set>);
 
 /// Why parameters were refused.
+///
+/// ```
+/// use isokex_broken::ring::{Parameters, ParametersError};
+///
+/// assert_eq!(Parameters::generate(9, 512).unwrap_err(), ParametersError::Parties(9));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ParametersError {

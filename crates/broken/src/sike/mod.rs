@@ -35,11 +35,30 @@ use crate::exchange::{Task, Want};
 use crate::sidh::Side;
 
 /// A parameter set of SIKE. It cannot be implemented outside this crate.
+///
+/// ```
+/// use isokex_broken::sike::{EncapsulationKey, Parameters};
+///
+/// fn traffic<P: Parameters>() -> usize {
+///     EncapsulationKey::<P>::LEN + EncapsulationKey::<P>::CIPHERTEXT_LEN
+/// }
+/// assert_eq!(traffic::<isokex_broken::P434>(), 330 + 346);
+/// ```
 pub trait Parameters: HasVariant {}
 
 impl<P: HasVariant> Parameters for P {}
 
 /// The secret half of a key pair. It may decapsulate any number of ciphertexts.
+///
+/// ```
+/// use getrandom::SysRng;
+/// use isokex_broken::{P434, sike::DecapsulationKey};
+///
+/// let secret = DecapsulationKey::<P434>::random(&mut SysRng)?;
+/// let loaded = DecapsulationKey::<P434>::from_bytes(secret.as_bytes())?;
+/// assert_eq!(loaded.encapsulation_key(), secret.encapsulation_key());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct DecapsulationKey<P> {
     bytes: Buffer<644>,
@@ -47,6 +66,17 @@ pub struct DecapsulationKey<P> {
 }
 
 /// The public half of a key pair.
+///
+/// ```
+/// use getrandom::SysRng;
+/// use isokex_broken::{P434, sike::{DecapsulationKey, EncapsulationKey}};
+///
+/// let secret = DecapsulationKey::<P434>::random(&mut SysRng)?;
+/// let received = EncapsulationKey::<P434>::from_bytes(secret.encapsulation_key().as_bytes())?;
+/// let (ciphertext, sent) = received.encap(&mut SysRng)?;
+/// assert_eq!(secret.decap(ciphertext.as_bytes())?, sent);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct EncapsulationKey<P> {
     bytes: Triple,
@@ -54,6 +84,18 @@ pub struct EncapsulationKey<P> {
 }
 
 /// The sender's SIDH public key, then the masked message.
+///
+/// ```
+/// use getrandom::SysRng;
+/// use isokex_broken::{P434, sike::DecapsulationKey};
+///
+/// let secret = DecapsulationKey::<P434>::random(&mut SysRng)?;
+/// let (ciphertext, sent) = secret.encapsulation_key().encap(&mut SysRng)?;
+/// let mut altered = ciphertext.as_bytes().to_vec();
+/// altered[345] ^= 1;
+/// assert_ne!(secret.decap(&altered)?, sent);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Ciphertext(Buffer<596>);
 

@@ -21,19 +21,16 @@ impl Multiplier for Portable {
     ) -> Filled<'a> {
         let (len, form) = (M::Words::LEN, M::WORDS);
         let mut sum = M::Words::splat(0);
-        for i in 0..len {
-            let mut top = 0u64;
-            for t in 0..T {
-                top = top.wrapping_add(add_row(&mut sum, x[t][i], y[t].as_ref(), 0));
+        for_each_word!(i in M::Words::LEN, {
+            let mut top = add_row(&mut sum, x[0][i], y[0].as_ref(), 0);
+            if T == 2 {
+                top = top.wrapping_add(add_row(&mut sum, x[T - 1][i], y[T - 1].as_ref(), 0));
             }
             // Where p = -1 modulo a word, adding q (p + 1) and dropping the low word adds q p.
             let quotient = sum[0].wrapping_mul(form.neg_inverse);
             top = top.wrapping_add(add_row(&mut sum, quotient, &form.reducer, form.zeros));
-            for j in 1..len {
-                sum[j - 1] = sum[j];
-            }
-            sum[len - 1] = top;
-        }
+            for_each_word!(j in M::Words::LEN, sum[j] = if j + 1 < len { sum[j + 1] } else { top });
+        });
         place.put(sum)
     }
 
@@ -59,9 +56,9 @@ impl Multiplier for Portable {
 #[inline(always)]
 fn add_row<W: Array<u64>>(sum: &mut W, digit: u64, y: &[u64], first: usize) -> u64 {
     let mut carry = 0;
-    for j in first..W::LEN {
+    for_each_word!(j in W::LEN, if j >= first {
         (sum[j], carry) = digit.carrying_mul_add(y[j], sum[j], carry);
-    }
+    });
     carry
 }
 

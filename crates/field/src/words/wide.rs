@@ -29,6 +29,7 @@ impl<M: Modulus> Wide<M> {
 
     /// Sets a zero value to `x^2`, for `x` below R/2. Each strip multiplies itself, and twice the
     /// words above it.
+    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub(super) fn set_square(&mut self, k: impl Multiplier, x: &M::Words) {
         let mut multiplier = add(x, x.as_ref()).0;

@@ -1,6 +1,7 @@
 //! Every field on every back end against big integers, on seeded values and edge values.
 
 mod model;
+mod primes;
 
 use std::array::from_fn;
 use std::ops::Range;
@@ -9,22 +10,13 @@ use isokex_field::Term::{Mul, Square};
 use isokex_field::audit::Limits;
 use isokex_field::{
     Backend, Codec, Field, Job, Lockstep, MAX_LANES, MAX_TERMS, MersenneField, MersenneJob,
-    Modulus, Natural, PrimeField, PrimeJob, QuadraticField, QuadraticJob, is_reduced_vartime,
-    modulus, run_fp, run_fp2, run_mersenne, run_quadratic, store_mersenne,
+    Modulus, PrimeField, PrimeJob, QuadraticField, QuadraticJob, is_reduced_vartime, run_fp,
+    run_fp2, run_mersenne, run_quadratic, store_mersenne,
 };
 use num_bigint::BigUint;
 
 use self::model::{Model, Value};
-
-modulus!(P434 = smooth(&[(2, 216), (3, 137)]));
-modulus!(P503 = smooth(&[(2, 250), (3, 159)]));
-modulus!(P610 = smooth(&[(2, 305), (3, 192)]));
-modulus!(P747 = smooth(&[(2, 260), (3, 153), (5, 105)]));
-modulus!(P751 = smooth(&[(2, 372), (3, 239)]));
-modulus!(P127 = smooth(&[(2, 127)]));
-modulus!(P511 = csidh(373, 0, 587));
-modulus!(P1020 = csidh(733, 0, 983));
-modulus!(P2047 = csidh(1459, 5, 3413));
+use self::primes::*;
 
 /// One test, because the choice of back end is process-wide.
 #[test]
@@ -281,37 +273,4 @@ impl Suite {
             );
         }
     }
-}
-
-/// One less than a product of prime powers.
-const fn smooth(powers: &[(u32, u32)]) -> Natural {
-    let (mut product, mut i) = (Natural::ONE, 0);
-    while i < powers.len() {
-        let (prime, mut exponent) = powers[i];
-        while exponent > 0 {
-            (product, exponent) = (times(&product, prime), exponent - 1);
-        }
-        i += 1;
-    }
-    product.wrapping_sub(&Natural::ONE)
-}
-
-/// One less than four times `last` times the odd primes up to `largest`, without `skipped`.
-const fn csidh(largest: u32, skipped: u32, last: u32) -> Natural {
-    let (mut product, mut n) = (Natural::from_u32(4 * last), 3);
-    while n <= largest {
-        let mut divisor = 2;
-        while divisor * divisor <= n && n % divisor != 0 {
-            divisor += 1;
-        }
-        if divisor * divisor > n && n != skipped {
-            product = times(&product, n);
-        }
-        n += 2;
-    }
-    product.wrapping_sub(&Natural::ONE)
-}
-
-const fn times(n: &Natural, factor: u32) -> Natural {
-    n.wrapping_mul(&Natural::from_u32(factor).resize::<1>())
 }

@@ -16,6 +16,13 @@
 use core::ops::Range;
 
 use crypto_bigint::{U128, U256, U384};
+/// What the variable-time chains report:
+///
+/// ```
+/// let (_, work) = isokex::hazmat::chs::prac_vartime([1000, 777], &[2; 32]);
+/// assert!(work.additions >= 10);
+/// ```
+///
 pub use isokex_curve::two_dimensional::Work;
 use isokex_curve::{Basis, two_dimensional};
 use isokex_field::{MersenneField, MersenneJob, run_mersenne};

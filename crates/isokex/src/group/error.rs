@@ -6,6 +6,12 @@ use crate::Scheme;
 
 /// Why a roster, a message or a state was refused. Members and passes count from 1. No variant holds
 /// secret data.
+///
+/// ```
+#[doc = two_members!()]
+/// assert_eq!(bob.start(&scheme, None, &mut SysRng).unwrap_err(), Error::NotFirst(2));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

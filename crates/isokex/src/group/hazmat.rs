@@ -10,6 +10,14 @@ use super::{Error, RingScheme};
 use crate::random::adapt;
 
 /// All that a bare run sends and reaches.
+///
+/// ```
+/// use isokex::{Scheme, group::hazmat};
+///
+/// let run = hazmat::exchange(&Scheme::X25519.try_into()?, &[[1; 32], [2; 32], [3; 32]])?;
+/// assert_eq!((run.passes.len(), &run.shared[0]), (4, &run.shared[2]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[non_exhaustive]
 pub struct Transcript {
     /// For each pass, its elements from the newest to the oldest.

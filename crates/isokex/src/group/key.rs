@@ -9,6 +9,18 @@ use crate::hazmat::publish;
 use crate::{SharedKey, kdf};
 
 /// A run's key, with the means to check that the other members have it too.
+///
+/// ```
+#[doc = two_members!()]
+/// let first = ann.start(&scheme, None, &mut SysRng)?;
+/// let second = bob.step(&scheme, None, &first.message.unwrap(), &mut SysRng)?;
+/// let last = ann.step(&scheme, Some(&first.state), &second.message.unwrap(), &mut SysRng)?;
+///
+/// let (anns, bobs) = (last.key.unwrap(), second.key.unwrap());
+/// assert!(anns.is_fresh() && !bobs.is_fresh());
+/// assert_eq!(anns.fingerprint(), bobs.fingerprint());
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct GroupKey {
     key: SharedKey,

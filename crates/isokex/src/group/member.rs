@@ -16,6 +16,12 @@ use crate::random::adapt;
 use crate::{SecretKey, SharedKey};
 
 /// The owner of one key in a roster. It serves any number of runs, each with a [`State`] of its own.
+///
+/// ```
+#[doc = two_members!()]
+/// assert_eq!(Member::new(&keys[1], roster)?.number(), 2);
+/// # Ok::<(), Error>(())
+/// ```
 pub struct Member {
     roster: Roster,
     party: usize,
@@ -26,6 +32,15 @@ pub struct Member {
 
 /// What a turn gives. Deal with the fields in their order here: a turn that is cut short anywhere can
 /// then be taken again, and gives the same results.
+///
+/// ```
+#[doc = two_members!()]
+/// let first = ann.start(&scheme, None, &mut SysRng)?;
+/// assert!(first.key.is_none());
+/// let second = bob.step(&scheme, None, &first.message.unwrap(), &mut SysRng)?;
+/// assert!(second.key.is_some() && second.finished.unwrap().is_finished());
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Step {

@@ -13,6 +13,14 @@ use crate::SharedKey;
 ///
 /// Reading one checks only its form. What its methods say is not authentic until its recipient's
 /// [`Member::step`](super::Member::step) has accepted it.
+///
+/// ```
+#[doc = two_members!()]
+/// let sent = ann.start(&scheme, None, &mut SysRng)?.message.unwrap();
+/// let mail = format!("Your turn, Bob.\n\n{}", sent.to_text());
+/// assert_eq!(Message::from_text(&mail)?, sent);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Message {
     pub(super) members: u8,

@@ -30,6 +30,17 @@
 //! # Ok::<(), isokex::group::Error>(())
 //! ```
 
+/// Hidden lines that give an example two members, `ann` and `bob`, and a `scheme`.
+macro_rules! two_members {
+    () => {
+        "# use {getrandom::SysRng, isokex::{Scheme, SecretKey, group::*}};
+# let keys = [1, 2].map(|i| SecretKey::from_seed(Scheme::X25519, &[i; 32]).unwrap());
+# let roster = Roster::new(keys.iter().map(|key| key.public_key().clone()).collect())?;
+# let [ann, bob] = keys.each_ref().map(|key| Member::new(key, roster.clone()).unwrap());
+# let scheme = RingScheme::try_from(Scheme::X25519)?;"
+    };
+}
+
 pub mod hazmat;
 #[doc(hidden)]
 pub mod ring;

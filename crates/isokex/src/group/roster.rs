@@ -8,6 +8,13 @@ use crate::primitive::Action;
 use crate::{Kind, PublicKey, Scheme, Status};
 
 /// The members' long-term public keys, in ring order. They are distinct, and of one unbroken scheme.
+///
+/// ```
+#[doc = two_members!()]
+/// let publics = Vec::from_iter(keys.iter().map(|key| key.public_key().clone()));
+/// assert_eq!(Roster::new(publics.clone())?.keys(), publics);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Roster {
     keys: Vec<PublicKey>,

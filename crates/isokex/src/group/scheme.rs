@@ -11,6 +11,14 @@ use crate::{Scheme, Status};
 
 /// The scheme of a run's fresh secrets: any [`Scheme`] of [`Kind::Commuting`](crate::Kind::Commuting),
 /// or n-party SIDH from `isokex-broken`. It need not be the scheme of the roster's keys.
+///
+/// ```
+/// use isokex::{Scheme, group::RingScheme};
+///
+/// assert_eq!(RingScheme::try_from(Scheme::CTIDH512)?.members(), 2..=64);
+/// assert!(RingScheme::try_from(Scheme::HRSS).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct RingScheme {
     name: &'static str,

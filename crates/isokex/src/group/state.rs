@@ -12,6 +12,14 @@ use crate::primitive::SecretBytes;
 
 /// A member's part in one run. Until the run [`is_finished`](Self::is_finished) it holds the run's
 /// secret, which is wiped on drop.
+///
+/// ```
+#[doc = two_members!()]
+/// let first = ann.start(&scheme, None, &mut SysRng)?;
+/// let saved = State::from_text(&first.state.to_text())?;
+/// assert_eq!(ann.start(&scheme, Some(&saved), &mut SysRng)?.message, first.message);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone)]
 pub struct State {
     /// Counted from 0.

@@ -30,6 +30,16 @@ use crate::random::adapt;
 use crate::{Error, Kind, PublicKey, Scheme, SharedKey, Side, kdf};
 
 /// A secret without its public key, which is costly to compute. It is wiped on drop.
+///
+/// ```
+/// use getrandom::SysRng;
+/// use isokex::{Scheme, SecretKey, hazmat::RawSecret};
+///
+/// let secret = RawSecret::random(Scheme::CTIDH512, &mut SysRng)?;
+/// let public = secret.public_key()?;
+/// assert_eq!(SecretKey::try_from(secret)?.public_key(), &public);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct RawSecret {
     /// With its side, if the scheme has sides.

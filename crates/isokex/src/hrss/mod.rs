@@ -15,12 +15,14 @@ use alloc::vec::Vec;
 
 use fearless_simd::Level;
 use hmac::{Hmac, KeyInit, Mac};
+use isokex_field::wiping_stack;
 use sha2::{Digest, Sha256};
 use subtle::{Choice, ConditionallySelectable};
 use zeroize::Zeroizing;
 
 use self::poly::{N, PACKED_LEN, Poly};
 use crate::Error;
+use crate::hazmat::Replay;
 use crate::primitive::{Encapsulation, KemSecret, NativeKem, Random, SecretBytes, Sizes};
 
 /// A stored secret key is the random bytes that it was made from.
@@ -32,14 +34,12 @@ impl NativeKem for Hrss {
     }
 
     fn generate(&self, source: &mut Random<'_>) -> Result<Arc<dyn KemSecret>, Error> {
-        Ok(Arc::new(DecapsulationKey::expand(random(source)?)))
+        wiping_stack::<KEYGEN_STACK, _>(|| Ok(DecapsulationKey::expand(random(source)?)))
     }
 
     fn parse_secret(&self, secret: &[u8]) -> Result<Arc<dyn KemSecret>, Error> {
         Error::check_length("secret key", secret, SECRET_LEN)?;
-        let mut seed = Zeroizing::new([0; SECRET_LEN]);
-        seed.copy_from_slice(secret);
-        Ok(Arc::new(DecapsulationKey::expand(seed)))
+        self.generate(&mut Replay::new(secret))
     }
 
     fn validate(&self, public: &[u8]) -> Result<(), Error> {
@@ -47,13 +47,17 @@ impl NativeKem for Hrss {
     }
 
     fn encap(&self, public: &[u8], source: &mut Random<'_>) -> Result<Encapsulation, Error> {
-        let h = Poly::unpack_mod_q("public key", public)?;
-        let random = random::<{ 2 * SAMPLE_LEN }>(source)?;
-        let (samples, _) = random.as_chunks();
-        let [m, r] = [0, 1].map(|i| Poly::sample_trits(&samples[i]));
-        let ciphertext = r.centre_trits().mul(&h, simd_level()).add(&m.lift()).pack_mod_q();
-        Ok((ciphertext.to_vec(), accepted_secret(&m, &r, &ciphertext).to_vec().into()))
+        wiping_stack::<STACK, _>(|| encap(public, source))
     }
+}
+
+fn encap(public: &[u8], source: &mut Random<'_>) -> Result<Encapsulation, Error> {
+    let h = Poly::unpack_mod_q("public key", public)?;
+    let random = random::<{ 2 * SAMPLE_LEN }>(source)?;
+    let (samples, _) = random.as_chunks();
+    let [m, r] = [0, 1].map(|i| Poly::sample_trits(&samples[i]));
+    let ciphertext = r.centre_trits().mul(&h, simd_level()).add(&m.lift()).pack_mod_q();
+    Ok((ciphertext.to_vec(), accepted_secret(&m, &r, &ciphertext).to_vec().into()))
 }
 
 struct DecapsulationKey {
@@ -75,8 +79,32 @@ impl KemSecret for DecapsulationKey {
 
     /// As in BoringSSL, even a wrong length gives the rejection secret.
     fn decap(&self, ciphertext: &[u8], _: &mut Random<'_>) -> Result<SecretBytes, Error> {
+        Ok(wiping_stack::<STACK, _>(|| self.open(ciphertext)))
+    }
+}
+
+impl DecapsulationKey {
+    fn expand(seed: Zeroizing<[u8; SECRET_LEN]>) -> Arc<dyn KemSecret> {
+        let level = simd_level();
+        let (samples, _) = seed.as_chunks();
+        let [f, g] = [0, 1].map(|i| Poly::sample_trits(&samples[i]).centre_trits().correlate());
+        let g = g.mul_by_x_minus_1().map(|c| c.wrapping_mul(3));
+
+        // One inversion serves both h = g / f and its inverse.
+        let fg_inverse = f.mul(&g, level).invert_mod_q(level);
+        let h = fg_inverse.mul(&g, level).mul(&g, level);
+        Arc::new(Self {
+            h_inverse: fg_inverse.mul(&f, level).mul(&f, level),
+            f_inverse_mod_3: divstep::invert::<3>(&f.centred_to_trits(), level),
+            public: h.pack_mod_q(),
+            f,
+            seed,
+        })
+    }
+
+    fn open(&self, ciphertext: &[u8]) -> SecretBytes {
         let mut shared = Zeroizing::new(self.rejection_secret(ciphertext).to_vec());
-        let Ok(c) = Poly::unpack_mod_q("ciphertext", ciphertext) else { return Ok(shared) };
+        let Ok(c) = Poly::unpack_mod_q("ciphertext", ciphertext) else { return shared };
         let level = simd_level();
 
         let mf = c.mul(&self.f, level).centred_to_trits();
@@ -90,27 +118,7 @@ impl KemSecret for DecapsulationKey {
         for (byte, accepted) in shared.iter_mut().zip(accepted.iter()) {
             byte.conditional_assign(accepted, valid);
         }
-        Ok(shared)
-    }
-}
-
-impl DecapsulationKey {
-    fn expand(seed: Zeroizing<[u8; SECRET_LEN]>) -> Self {
-        let level = simd_level();
-        let (samples, _) = seed.as_chunks();
-        let [f, g] = [0, 1].map(|i| Poly::sample_trits(&samples[i]).centre_trits().correlate());
-        let g = g.mul_by_x_minus_1().map(|c| c.wrapping_mul(3));
-
-        // One inversion serves both h = g / f and its inverse.
-        let fg_inverse = f.mul(&g, level).invert_mod_q(level);
-        let h = fg_inverse.mul(&g, level).mul(&g, level);
-        Self {
-            h_inverse: fg_inverse.mul(&f, level).mul(&f, level),
-            f_inverse_mod_3: divstep::invert::<3>(&f.centred_to_trits(), level),
-            public: h.pack_mod_q(),
-            f,
-            seed,
-        }
+        shared
     }
 
     fn rejection_secret(&self, ciphertext: &[u8]) -> Zeroizing<[u8; SHARED_SECRET_LEN]> {
@@ -125,6 +133,10 @@ const SAMPLE_LEN: usize = N - 1;
 const REJECTION_KEY_LEN: usize = 32;
 const SECRET_LEN: usize = 2 * SAMPLE_LEN + REJECTION_KEY_LEN;
 const SHARED_SECRET_LEN: usize = 32;
+
+/// The bytes of stack that are wiped after making a key, and after using one.
+const KEYGEN_STACK: usize = 64 << 10;
+const STACK: usize = 40 << 10;
 
 fn accepted_secret(m: &Poly, r: &Poly, ciphertext: &[u8]) -> Zeroizing<[u8; SHARED_SECRET_LEN]> {
     let hash = Sha256::new_with_prefix(b"shared key\0")

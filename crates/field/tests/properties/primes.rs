@@ -1,0 +1,46 @@
+//! Every prime of isokex, from its formula.
+
+use isokex_field::{Natural, modulus};
+
+modulus!(pub(crate) P434 = smooth(&[(2, 216), (3, 137)]));
+modulus!(pub(crate) P503 = smooth(&[(2, 250), (3, 159)]));
+modulus!(pub(crate) P610 = smooth(&[(2, 305), (3, 192)]));
+modulus!(pub(crate) P747 = smooth(&[(2, 260), (3, 153), (5, 105)]));
+modulus!(pub(crate) P751 = smooth(&[(2, 372), (3, 239)]));
+modulus!(pub(crate) P127 = smooth(&[(2, 127)]));
+modulus!(pub(crate) P511 = csidh(373, 0, 587));
+modulus!(pub(crate) P1020 = csidh(733, 0, 983));
+modulus!(pub(crate) P2047 = csidh(1459, 5, 3413));
+
+/// One less than a product of prime powers.
+const fn smooth(powers: &[(u32, u32)]) -> Natural {
+    let (mut product, mut i) = (Natural::ONE, 0);
+    while i < powers.len() {
+        let (prime, mut exponent) = powers[i];
+        while exponent > 0 {
+            (product, exponent) = (times(&product, prime), exponent - 1);
+        }
+        i += 1;
+    }
+    product.wrapping_sub(&Natural::ONE)
+}
+
+/// One less than four times `last` times the odd primes up to `largest`, without `skipped`.
+const fn csidh(largest: u32, skipped: u32, last: u32) -> Natural {
+    let (mut product, mut n) = (Natural::from_u32(4 * last), 3);
+    while n <= largest {
+        let mut divisor = 2;
+        while divisor * divisor <= n && n % divisor != 0 {
+            divisor += 1;
+        }
+        if divisor * divisor > n && n != skipped {
+            product = times(&product, n);
+        }
+        n += 2;
+    }
+    product.wrapping_sub(&Natural::ONE)
+}
+
+const fn times(n: &Natural, factor: u32) -> Natural {
+    n.wrapping_mul(&Natural::from_u32(factor).resize::<1>())
+}
