@@ -29,10 +29,14 @@ impl Encoding {
         [text.as_bytes(), b"\n"].concat().into()
     }
 
-    /// The bytes in a file. Text may be wrapped, and hex may have `0x` before it or colons inside.
+    /// The bytes in a file.
     pub(crate) fn read(self, path: &Path) -> Result<Zeroizing<Vec<u8>>> {
-        let (name, bytes) = (files::name(path), files::read(path, KEY_FILE_MIB)?);
-        let mut text = files::decode_text(&bytes);
+        self.decode(&files::name(path), &files::read(path, KEY_FILE_MIB)?)
+    }
+
+    /// Text may be wrapped, and hex may have `0x` before it or colons inside.
+    pub(crate) fn decode(self, name: &str, bytes: &[u8]) -> Result<Zeroizing<Vec<u8>>> {
+        let mut text = files::decode_text(bytes);
         if files::holds_key(&text) {
             bail!(match KeyFile::parse_all(&text, &schemes::ALL) {
                 Err(Error::ForeignLabel(_)) => format!(
@@ -43,7 +47,7 @@ impl Encoding {
             });
         }
         if let Self::Raw = self {
-            return Ok(bytes);
+            return Ok(bytes.to_vec().into());
         }
         text.retain(|c| !c.is_whitespace() && c != ':');
         let (what, bytes) = match self {

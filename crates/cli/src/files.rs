@@ -112,6 +112,17 @@ pub(crate) fn sync_name(path: &Path) {
     let _ = directory.and_then(File::open).and_then(|directory| directory.sync_all());
 }
 
+/// Deletes the temporary files that were left by commands killed while they wrote to `path`.
+pub(crate) fn delete_leftovers(path: &Path) {
+    let Ok(path) = fs::canonicalize(path) else { return };
+    let prefix = staging_prefix(&path);
+    for entry in fs::read_dir(path.with_file_name(".")).into_iter().flatten().flatten() {
+        if entry.file_name().as_encoded_bytes().starts_with(prefix.as_bytes()) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
 /// Writes a file that appears whole or not at all. It may replace any file but a key file.
 pub(crate) fn write_public(path: &Path, bytes: &[u8]) -> Result<()> {
     if is_standard_output(path) {
@@ -149,10 +160,19 @@ fn stage(path: &Path, bytes: &[u8], mode: u32) -> io::Result<tempfile::NamedTemp
     #[cfg(not(unix))]
     let _ = mode;
     let directory = path.parent().unwrap_or(path);
-    let staged = tempfile::Builder::new().make_in(directory, |path| options.open(path))?;
+    let prefix = staging_prefix(path);
+    let staged =
+        tempfile::Builder::new().prefix(&prefix).make_in(directory, |path| options.open(path))?;
     staged.as_file().write_all(bytes)?;
     staged.as_file().sync_all()?;
     Ok(staged)
+}
+
+/// How the names of a target's temporary files start, so that one that outlives a kill can be known.
+fn staging_prefix(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    // File systems allow 255 bytes.
+    format!(".{}.isokex-tmp", &name[..name.floor_char_boundary(200)])
 }
 
 fn cannot_write(path: &Path) -> String {

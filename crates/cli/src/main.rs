@@ -3,18 +3,20 @@
 mod bench;
 mod demo;
 mod encoding;
+mod examples;
 mod experiment;
 mod explain;
 mod files;
 mod group;
 mod kat;
 mod keys;
+mod manual;
 mod raw;
 mod schemes;
 mod tls;
+mod usage;
 mod work;
 
-use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -22,9 +24,11 @@ use clap::Parser;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use isokex::Backend;
 
+use self::usage::Usage;
+
 /// Compact key agreement from isogenies
 #[derive(Parser)]
-#[command(name = "isokex", version, after_help = EXAMPLE)]
+#[command(name = "isokex", version, after_help = examples::ISOKEX)]
 struct Cli {
     /// Force the field arithmetic's back end; `emulated` is slow, and meant for tests
     #[arg(long, global = true, help_heading = GLOBAL, default_value = "auto", ignore_case = true)]
@@ -42,8 +46,10 @@ struct Cli {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Run real exchanges from start to end, with their bytes and times
+    #[command(after_help = examples::DEMO)]
     Demo(demo::Args),
     /// List each scheme's status, sizes and use
+    #[command(after_help = examples::SCHEMES)]
     Schemes(schemes::Args),
     #[command(flatten)]
     Keys(keys::Command),
@@ -51,30 +57,31 @@ enum Command {
     #[command(subcommand)]
     Group(group::Command),
     /// Serve, connect to, tunnel through or probe TLS 1.3 with hybrid key exchange
-    #[command(subcommand)]
+    #[command(subcommand, after_help = examples::TLS)]
     Tls(tls::Command),
     /// Find out which key exchange makes TLS faster, on simulated links or against a server
     Experiment(Box<experiment::Args>),
     /// Recompute every record of NIST known-answer files for SIKE
+    #[command(after_help = examples::KAT)]
     Kat(kat::Args),
     /// Answer JSON lines with bare operations, for testing other implementations
     #[command(after_help = raw::HELP)]
     Raw,
     /// Time each scheme's bare operations in one thread
+    #[command(after_help = examples::BENCH)]
     Bench(bench::Args),
     /// Show how isogeny key exchange works, with numbers small enough to read
     #[command(after_help = explain::EXAMPLES)]
     Explain(explain::Args),
+    /// Print a script that completes isokex's commands in your shell
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions(manual::CompletionsArgs),
+    /// Print the man page, or write one for every command
+    #[command(after_help = examples::MAN)]
+    Man(manual::ManArgs),
 }
 
 const GLOBAL: &str = "Global options";
-
-const EXAMPLE: &str = "\
-Example:
-  isokex keygen -o alice.key > alice.pub
-  isokex keygen -o bob.key > bob.pub
-  isokex agree -k alice.key bob.pub       # prints the same key as
-  isokex agree -k bob.key alice.pub";
 
 fn main() -> ExitCode {
     let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
@@ -96,6 +103,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Raw => raw::run(),
         Command::Bench(args) => bench::run(&args),
         Command::Explain(args) => explain::run(&args),
+        Command::Completions(args) => manual::completions(&args),
+        Command::Man(args) => manual::man(&args),
     }
 }
 
@@ -103,15 +112,3 @@ fn backend_parser() -> impl TypedValueParser<Value = Backend> {
     let names = ["auto"].into_iter().chain(Backend::ALL.iter().map(|backend| backend.name()));
     PossibleValuesParser::new(names).map(|name| name.parse().unwrap_or_else(|_| Backend::best()))
 }
-
-/// Wrong usage that the argument parser cannot see. It exits with status 2.
-#[derive(Debug)]
-struct Usage(String);
-
-impl Display for Usage {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl std::error::Error for Usage {}

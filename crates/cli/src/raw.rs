@@ -27,7 +27,10 @@ Byte strings are hex. A refused request is answered with {"error": ...}.
   ring    secrets, a list                     passes, shared: lists
 
 keygen, encap and decap are for SIKE and HRSS, and the first three for the other schemes.
-ring is for sidh-p747, and for any scheme of `isokex group`."#;
+ring is for sidh-p747, and for any scheme of `isokex group`.
+
+Example:
+  isokex raw < requests.jsonl > answers.jsonl"#;
 
 pub(crate) fn run() -> Result<()> {
     let mut decoder = DecodeReaderBytesBuilder::new();
@@ -68,7 +71,7 @@ struct Request {
     random: Option<String>,
 }
 
-fn answer(line: &[u8]) -> Result<Value> {
+pub(crate) fn answer(line: &[u8]) -> Result<Value> {
     ensure!(line.starts_with(b"{"), "bad request: the line is not a JSON object");
     let request: Request = serde_json::from_slice(line).context("bad request")?;
     let is_ring = request.op.eq_ignore_ascii_case("ring");

@@ -113,9 +113,14 @@ fn saved(path: &Path, groups: &[&Group]) -> Result<Costs> {
 }
 
 fn read_toml<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    const MAX_MIB: u64 = 4;
-    // The parser's messages quote the file.
+    // Parsing TOML takes up to a hundred times its size in memory.
+    const MAX_MIB: u64 = 1;
+    // The parser's messages quote the file, whose lines may have any length.
+    let shorten = |message: String| {
+        let lines = message.trim_end().lines().take(20);
+        Vec::from_iter(lines.map(|line| &line[..line.floor_char_boundary(300)])).join("\n")
+    };
     parse(&files::read_text(path, MAX_MIB)?)
-        .map_err(|error| anyhow!(escape_lines(format!("{error:#}").trim_end().as_bytes())))
+        .map_err(|error| anyhow!(escape_lines(shorten(format!("{error:#}")).as_bytes())))
         .with_context(|| files::name(path))
 }

@@ -1,8 +1,6 @@
 //! `isokex group start` and `isokex group step`: a run whose messages people carry.
 
-use std::ffi::OsString;
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -89,14 +87,12 @@ fn take_turn(
     };
 
     // In this order, a turn that is killed anywhere can be taken again.
-    save_state(path, saved.exists, &step.state)
-        .with_context(|| format!("cannot write {}", files::name(path)))?;
-    files::sync_name(path);
+    save_state(path, saved.exists, &step.state)?;
     let again = "this turn is saved, so mend the following and run the command again";
     if let Some((message, output)) = next {
         files::write_public(output, message.to_text().as_bytes()).context(again)?;
         files::sync_name(output);
-        delete_staged_copies(output, &message.to_text());
+        files::delete_leftovers(output);
         note(format_args!(
             "Pass {} of {} on {}: send {} to {}.",
             message.pass(),
@@ -123,10 +119,7 @@ fn take_turn(
             (true, None) => "The run is complete. Compare the fingerprint with the other members'.",
         }
     ));
-    files::replace_secret(path, finished.to_text().as_bytes())?;
-    files::sync_name(path);
-    delete_staged_copies(path, &finished.to_text());
-    Ok(())
+    save_state(path, true, finished)
 }
 
 /// Refuses a place for the next message that would lose or leak the key.
@@ -155,38 +148,13 @@ fn check_output<'a>(
     Ok(())
 }
 
-/// Saves atomically, through a temporary file that is named after the state's. A killed first turn
-/// draws another secret when it is repeated, so only that name tells which leftover is this run's.
-fn save_state(path: &Path, exists: bool, state: &State) -> io::Result<()> {
-    let path = if exists { fs::canonicalize(path)? } else { path.into() };
-    let name = path.file_name().unwrap_or_default();
-    let prefix = OsString::from_iter([".".as_ref(), name, ".isokex-tmp".as_ref()]);
-    let directory = path.with_file_name(".");
-    for entry in fs::read_dir(&directory).into_iter().flatten().flatten() {
-        if entry.file_name().as_encoded_bytes().starts_with(prefix.as_encoded_bytes()) {
-            let _ = fs::remove_file(entry.path());
-        }
-    }
-    let mut staged = tempfile::Builder::new().prefix(&prefix).tempfile_in(directory)?;
-    staged.write_all(state.to_text().as_bytes())?;
-    staged.as_file().sync_all()?;
-    if exists { staged.persist(path) } else { staged.persist_noclobber(path) }?;
+/// A killed first turn draws another secret when it is repeated, and may have left its own behind.
+fn save_state(path: &Path, exists: bool, state: &State) -> Result<()> {
+    let write = if exists { files::replace_secret } else { files::write_secret };
+    write(path, state.to_text().as_bytes())?;
+    files::delete_leftovers(path);
+    files::sync_name(path);
     Ok(())
-}
-
-/// Deletes the temporary files that a killed turn left while it wrote this public text to `path`.
-fn delete_staged_copies(path: &Path, text: &str) {
-    let Ok(path) = fs::canonicalize(path) else { return };
-    for entry in fs::read_dir(path.with_file_name(".")).into_iter().flatten().flatten() {
-        if entry.file_name().as_encoded_bytes().starts_with(b".tmp")
-            && Some(&*entry.file_name()) != path.file_name()
-            && entry.metadata().is_ok_and(|file| file.is_file() && file.len() == text.len() as u64)
-            && files::read(&entry.path(), files::KEY_FILE_MIB)
-                .is_ok_and(|bytes| *bytes == text.as_bytes())
-        {
-            let _ = fs::remove_file(entry.path());
-        }
-    }
 }
 
 struct Saved {

@@ -11,19 +11,23 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use isokex_broken::ring::{Parameters, ParametersError};
 
-use crate::{Usage, files, work};
+use crate::{Usage, examples, files, work};
 
 /// The subcommands of `isokex group`.
 #[derive(clap::Subcommand)]
-#[command(after_help = EXAMPLE)]
+#[command(after_help = examples::GROUP)]
 pub(crate) enum Command {
     /// Begin a run as the roster's first member, and write the first message
+    #[command(after_help = examples::GROUP_START)]
     Start(by_file::StartArgs),
     /// Take your turn with the message that you were sent; prints the key on your last turn
+    #[command(after_help = examples::GROUP_STEP)]
     Step(by_file::StepArgs),
     /// Take part in a whole run over TCP, and print the key once every member has confirmed it
+    #[command(after_help = examples::GROUP_JOIN)]
     Join(join::Args),
     /// Find parameters for n-party SIDH, which is broken, for --params
+    #[command(after_help = examples::GROUP_PARAMS)]
     Params {
         /// The number of members, from 2 to 8
         #[arg(long, value_name = "N")]
@@ -55,15 +59,6 @@ pub(crate) fn run(command: Command, allow_broken: bool) -> Result<()> {
         }
     }
 }
-
-const EXAMPLE: &str = "\
-Example, for three members who each ran `isokex keygen`:
-  cat ann.pub bob.pub cy.pub > roster
-  isokex group start -k ann.key --roster roster --state ann.state -o 1.txt
-  isokex group step  -k bob.key --roster roster --state bob.state 1.txt -o 2.txt
-  isokex group step  -k cy.key  --roster roster --state cy.state  2.txt -o 3.txt   # prints the key
-  isokex group step  -k ann.key --roster roster --state ann.state 3.txt -o 4.txt   # prints the key
-  isokex group step  -k bob.key --roster roster --state bob.state 4.txt            # prints the key";
 
 /// A line on standard error. If that is closed, the run goes on without it.
 fn note(line: std::fmt::Arguments<'_>) {

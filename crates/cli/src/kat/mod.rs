@@ -32,7 +32,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 
 const MAX_FILE_MIB: u64 = 16;
 
-fn check_file(path: &Path, text: &str) -> Result<String> {
+pub(crate) fn check_file(path: &Path, text: &str) -> Result<String> {
     let records = records::parse(text)?;
     let place = |record: &Record| format!("record {} (line {})", record.count, record.line);
     let schemes = records.iter().map(|record| scheme_of(record).with_context(|| place(record)));

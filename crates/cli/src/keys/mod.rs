@@ -14,11 +14,12 @@ pub(crate) use self::source::Source;
 use self::source::blame;
 use crate::encoding::Encoding;
 use crate::files::{self, KEY_FILE_MIB};
-use crate::{Usage, schemes};
+use crate::{Usage, examples, schemes};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     /// Write a new secret key, and print its public key
+    #[command(after_help = examples::KEYGEN)]
     Keygen {
         /// The scheme; see `isokex schemes`
         #[arg(short, long, default_value_t, value_parser = schemes::parser())]
@@ -32,13 +33,16 @@ pub(crate) enum Command {
         output: PathBuf,
     },
     /// Print the public key of a secret key
+    #[command(after_help = examples::PUBKEY)]
     Pubkey {
         /// A secret key file
         key: PathBuf,
     },
     /// Print the key that you share with each peer
+    #[command(after_help = examples::AGREE)]
     Agree(agree::Args),
     /// Print a fresh key, and write a ciphertext that carries it to a public key's owner
+    #[command(after_help = examples::ENCAP)]
     Encap {
         /// The recipient's public key file
         #[arg(value_name = "PUB")]
@@ -50,6 +54,7 @@ pub(crate) enum Command {
         format: KeyFormat,
     },
     /// Print the key that a ciphertext carries
+    #[command(after_help = examples::DECAP)]
     Decap {
         /// Your secret key file
         #[arg(short, long)]
@@ -60,8 +65,10 @@ pub(crate) enum Command {
         format: KeyFormat,
     },
     /// Check another program's bare key, and make a key file of it
+    #[command(after_help = examples::IMPORT)]
     Import(convert::ImportArgs),
     /// Give a key file's bare key, for another program
+    #[command(after_help = examples::EXPORT)]
     Export(convert::ExportArgs),
 }
 

@@ -31,15 +31,19 @@ pub(crate) use self::options::{
 };
 pub(crate) use self::participation::{SIGNAL, open_rows, signal};
 pub(crate) use self::terminal::escape_lines;
+use crate::examples;
 
 /// The subcommands of `isokex tls`.
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     /// Answer HTTPS with a page about the handshake, or be the far end of a tunnel
+    #[command(after_help = examples::TLS_SERVE)]
     Serve(serve::Args),
     /// Join standard input and output to a server, or be the near end of a tunnel
+    #[command(after_help = examples::TLS_CONNECT)]
     Connect(connect::Args),
     /// Find out which groups a server accepts and prefers
+    #[command(after_help = examples::TLS_PROBE)]
     Probe(probe::Args),
 }
 

@@ -261,9 +261,10 @@ fn a_repeated_turn_deletes_what_the_killed_one_left() {
         sh.write(name, "");
     }
     run.take(0, "-s x25519");
-    sh.write(".tmpMessage", sh.read("a.1"));
+    sh.write(".a.1.isokex-tmpAbc123", sh.read("a.1"));
     run.take(0, "-s x25519");
-    let exist = [own, ".tmpMessage", others, ".tmpOther"].map(|name| sh.path(name).exists());
+    let exist =
+        [own, ".a.1.isokex-tmpAbc123", others, ".tmpOther"].map(|name| sh.path(name).exists());
     assert_eq!(exist, [false, false, true, true]);
 
     (1..3).for_each(|turn| drop(run.take(turn, "")));

@@ -7,6 +7,9 @@ mod formats;
 mod group;
 mod group_join;
 mod keys;
+#[cfg(target_os = "linux")]
+mod limits;
+mod manual;
 mod raw;
 mod reports;
 #[path = "../support/rsp.rs"]

@@ -1,0 +1,137 @@
+//! The examples that end each command's help.
+
+pub(crate) const ISOKEX: &str = "\
+Example:
+  isokex keygen -o alice.key > alice.pub
+  isokex keygen -o bob.key > bob.pub
+  isokex agree -k alice.key bob.pub       # prints the same key as
+  isokex agree -k bob.key alice.pub";
+
+pub(crate) const DEMO: &str = "\
+Examples:
+  isokex demo
+  isokex demo -s ctidh512";
+
+pub(crate) const SCHEMES: &str = "\
+Example:
+  isokex schemes --json";
+
+pub(crate) const KEYGEN: &str = "\
+Examples:
+  isokex keygen -o alice.key > alice.pub
+  isokex keygen -s x25519-ctidh512 -o small.key > small.pub
+  isokex --allow-broken keygen -s sidh-p434 --side a -o study.key";
+
+pub(crate) const PUBKEY: &str = "\
+Example:
+  isokex pubkey alice.key > alice.pub";
+
+pub(crate) const AGREE: &str = "\
+Examples:
+  isokex agree -k alice.key bob.pub
+  isokex agree -k alice.key bob.pub cy.pub --context wireguard --format base64";
+
+pub(crate) const ENCAP: &str = "\
+Example:
+  isokex encap bob.pub -o for-bob.ct      # send Bob the file, and keep the printed key";
+
+pub(crate) const DECAP: &str = "\
+Example:
+  isokex decap -k bob.key for-bob.ct";
+
+pub(crate) const IMPORT: &str = "\
+Examples:
+  isokex import -s ctidh512 --public --from hex peer.hex -o peer.pub
+  isokex import -s x25519 --secret --from base64 wireguard.key -o my.key";
+
+pub(crate) const EXPORT: &str = "\
+Examples:
+  isokex export --public alice.key
+  isokex export alice.key --to raw -o secret.bin";
+
+pub(crate) const GROUP: &str = "\
+Example:
+  cat ann.pub bob.pub cy.pub > roster
+  isokex group start -k ann.key --roster roster --state ann.state -o 1.txt
+  isokex group step  -k bob.key --roster roster --state bob.state 1.txt -o 2.txt
+  isokex group step  -k cy.key  --roster roster --state cy.state  2.txt -o 3.txt   # prints the key
+  isokex group step  -k ann.key --roster roster --state ann.state 3.txt -o 4.txt   # prints the key
+  isokex group step  -k bob.key --roster roster --state bob.state 4.txt            # prints the key";
+
+pub(crate) const GROUP_START: &str = "\
+Example:
+  isokex group start -k ann.key --roster roster --state ann.state -o 1.txt";
+
+pub(crate) const GROUP_STEP: &str = "\
+Example:
+  isokex group step -k bob.key --roster roster --state bob.state 1.txt -o 2.txt";
+
+pub(crate) const GROUP_JOIN: &str = "\
+Example:
+  isokex group join -k ann.key --roster roster --listen 0.0.0.0:7000 --next bob.example:7000";
+
+pub(crate) const GROUP_PARAMS: &str = "\
+Example:
+  isokex group params --parties 4 --bits 512 -o params.json";
+
+pub(crate) const TLS: &str = "\
+Examples:
+  isokex tls serve --listen 127.0.0.1:4433 --groups cecpq2,x25519
+  isokex tls probe example.com:443";
+
+pub(crate) const TLS_SERVE: &str = "\
+Examples:
+  isokex tls serve --listen 127.0.0.1:4433 --groups cecpq2,x25519
+  isokex tls serve --listen 0.0.0.0:4433 --cert server.pem --key server.key --forward 127.0.0.1:80";
+
+pub(crate) const TLS_CONNECT: &str = "\
+Examples:
+  isokex tls connect example.com:443 --json
+  isokex tls connect server.example:4433 --groups cecpq2 --ca server.pem --listen 127.0.0.1:8080";
+
+pub(crate) const TLS_PROBE: &str = "\
+Example:
+  isokex tls probe example.com:443";
+
+pub(crate) const KAT: &str = "\
+Example:
+  isokex kat PQCkemKAT_374.rsp";
+
+pub(crate) const BENCH: &str = "\
+Examples:
+  isokex bench -s ctidh512 -s sike-p434
+  isokex --backend portable bench --json";
+
+pub(crate) const COMPLETIONS: &str = "\
+Examples:
+  isokex completions bash > ~/.local/share/bash-completion/completions/isokex
+  isokex completions zsh > ~/.zfunc/_isokex
+  isokex completions fish > ~/.config/fish/completions/isokex.fish";
+
+pub(crate) const MAN: &str = "\
+Examples:
+  isokex man | man -l -
+  isokex man -o ~/.local/share/man/man1";
+
+#[cfg(test)]
+mod tests {
+    use clap::{CommandFactory, Parser};
+
+    use crate::Cli;
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        let mut commands = vec![Cli::command()];
+        while let Some(command) = commands.pop() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples =
+                Vec::from_iter(help.lines().filter(|line| line.starts_with("  isokex ")));
+            assert!(!examples.is_empty(), "{command} has no example");
+            for line in examples {
+                let words = line.split_whitespace().take_while(|word| !"<>|#".contains(word));
+                Cli::try_parse_from(words).unwrap_or_else(|error| panic!("{line}: {error}"));
+            }
+            commands.extend(command.get_subcommands().cloned());
+        }
+    }
+}

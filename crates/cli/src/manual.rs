@@ -1,0 +1,58 @@
+//! `isokex completions` and `isokex man`, which are made from the argument parser.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::{Command, CommandFactory};
+use clap_mangen::Man;
+
+use crate::{Cli, files};
+
+#[derive(clap::Args)]
+pub(crate) struct CompletionsArgs {
+    /// Your shell
+    #[arg(ignore_case = true)]
+    shell: clap_complete::Shell,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ManArgs {
+    /// The directory for isokex.1, isokex-keygen.1 and the others; it is created if need be
+    #[arg(short, long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    output: Option<PathBuf>,
+}
+
+pub(crate) fn completions(args: &CompletionsArgs) -> Result<()> {
+    // The generator panics if it cannot write.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "isokex", &mut script);
+    files::print(script)
+}
+
+pub(crate) fn man(args: &ManArgs) -> Result<()> {
+    let mut command = Cli::command().disable_help_subcommand(true);
+    command.build();
+    match args.output.as_deref().filter(|path| !files::is_standard(path)) {
+        None => files::print(page(&command)?.1),
+        Some(directory) => {
+            fs::create_dir_all(directory)
+                .with_context(|| format!("cannot create {}", files::name(directory)))?;
+            write_pages(&command, directory)
+        }
+    }
+}
+
+fn write_pages(command: &Command, directory: &Path) -> Result<()> {
+    let (name, text) = page(command)?;
+    files::write_public(&directory.join(name), &text)?;
+    command.get_subcommands().try_for_each(|command| write_pages(command, directory))
+}
+
+/// A page's file name and its roff.
+fn page(command: &Command) -> Result<(String, Vec<u8>)> {
+    let man = Man::new(command.clone()).source(concat!("isokex ", env!("CARGO_PKG_VERSION")));
+    let mut text = Vec::new();
+    man.render(&mut text)?;
+    Ok((man.get_filename(), text))
+}
