@@ -1,8 +1,13 @@
 //! Checks of isokex that need outside tools or take long.
 
+mod fuzz;
 mod hw;
 mod ifma;
+mod install;
+mod leaks;
 mod manual;
+mod overhead;
+mod portable;
 mod taint;
 mod tool;
 mod tunnel;
@@ -17,19 +22,29 @@ use crate::hw::encoding;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    Fuzz(fuzz::Args),
     #[command(subcommand)]
     Hw(hw::Task),
     Ifma(ifma::Args),
+    Install(install::Args),
+    Leaks(leaks::Args),
     Manual(manual::Args),
+    Overhead(overhead::Args),
+    Portable(portable::Args),
     Taint(taint::Args),
     Tunnel(tunnel::Args),
 }
 
 fn main() -> anyhow::Result<ExitCode> {
     match Task::parse() {
+        Task::Fuzz(args) => fuzz::run(&args),
         Task::Hw(task) => hw::run(&task),
         Task::Ifma(args) => ifma::run(&args),
+        Task::Install(args) => install::run(&args),
+        Task::Leaks(args) => leaks::run(&args),
         Task::Manual(args) => manual::run(&args),
+        Task::Overhead(args) => overhead::run(&args),
+        Task::Portable(args) => portable::run(&args),
         Task::Taint(args) => taint::run(&args),
         Task::Tunnel(args) => tunnel::run(&args),
     }

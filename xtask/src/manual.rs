@@ -25,7 +25,7 @@ pub(crate) struct Args {
 }
 
 /// A block that has a line with one of these builds or installs something.
-const BUILDERS: [&str; 2] = ["cargo ", "pip "];
+const BUILDERS: [&str; 4] = ["cargo ", "pip ", "make -C", "go run"];
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 

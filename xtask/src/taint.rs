@@ -1,6 +1,6 @@
 //! The secret-taint run: `crates/taint`, built for release, under valgrind's memcheck.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::time::Instant;
 
@@ -43,7 +43,7 @@ const BACKENDS: [(&str, &[&str]); 3] = [
 
 pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     let valgrind = tool::find("valgrind", "valgrind")?;
-    let harness = build()?;
+    let harness = tool::leak_checker("isokex-taint")?;
     let names = String::from_utf8(tool::output(&mut Command::new(&harness))?)?;
     let is_wanted =
         |name: &&str| args.schemes.is_empty() || args.schemes.iter().any(|s| name.contains(s));
@@ -70,14 +70,6 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
 }
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
-
-fn build() -> Result<PathBuf> {
-    let target = Path::new(ROOT).join("target");
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(ROOT).args(["build", "--release", "--locked", "--package", "isokex-taint"]);
-    tool::output(cargo.arg("--target-dir").arg(&target))?;
-    Ok(target.join("release/isokex-taint"))
-}
 
 /// The number of planted leaks, if valgrind found every one of them and nothing else.
 fn watch(valgrind: &Path, harness: &Path, backend: &str, scheme: &str) -> Result<u32> {

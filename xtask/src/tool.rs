@@ -29,3 +29,29 @@ pub(crate) fn cache_directory(task: &str) -> Result<PathBuf> {
         .with_context(|| format!("cannot create {}", directory.display()))?;
     Ok(directory)
 }
+
+/// The root of the repository.
+pub(crate) fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the repository")
+}
+
+/// Cargo with the words of `line`, in the root of the repository.
+pub(crate) fn cargo(line: &str) -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(root()).env("CARGO_TARGET_DIR", root().join("target"));
+    cargo.args(line.split_whitespace());
+    cargo
+}
+
+/// Runs a command to its end, with its output shown.
+pub(crate) fn run(command: &mut Command) -> Result<()> {
+    let status = command.status().with_context(|| format!("cannot start {command:?}"))?;
+    ensure!(status.success(), "{command:?} failed: {status}");
+    Ok(())
+}
+
+/// Builds the programs that look for leaks, for release. One command gives both the same libraries.
+pub(crate) fn leak_checker(name: &str) -> Result<PathBuf> {
+    output(&mut cargo("build --release --locked --package isokex-taint --package isokex-leaks"))?;
+    Ok(root().join("target/release").join(name))
+}

@@ -1,0 +1,3 @@
+module isokex.example/agree
+
+go 1.21

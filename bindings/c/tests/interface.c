@@ -1,0 +1,208 @@
+// Every function of the header, rightly and wrongly used, in a thread with a small stack.
+
+#include <isokex.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static isokex_error error;
+
+#define CHECK(condition)                                                       \
+    do {                                                                       \
+        if (!(condition)) {                                                    \
+            fprintf(stderr, "line %d: %s\n%s\n", __LINE__, #condition, error.message); \
+            exit(1);                                                           \
+        }                                                                      \
+    } while (0)
+#define OK(call) CHECK((call) == ISOKEX_OK && error.status == ISOKEX_OK && !error.message[0])
+#define FAILS(call, code, words) \
+    CHECK((call) == ISOKEX_ERROR_##code && error.status == ISOKEX_ERROR_##code && strstr(error.message, words))
+
+typedef struct {
+    uint8_t bytes[ISOKEX_MAX_LEN];
+    size_t len;
+} buffer;
+
+#define IN(b) b.bytes, b.len
+#define OUT(b) b.bytes, sizeof b.bytes, &b.len
+#define TEXT_IN(b) (const char *)b.bytes, b.len
+#define TEXT_OUT(b) (char *)b.bytes, sizeof b.bytes, &b.len
+#define SAME(a, b) (a.len == b.len && a.len > 0 && !memcmp(a.bytes, b.bytes, a.len))
+
+static buffer x, y, z;
+
+typedef struct {
+    isokex_secret_key *secret;
+    isokex_public_key *public;
+} pair;
+
+static pair generate(const char *scheme, uint32_t flags) {
+    pair keys;
+    OK(isokex_secret_key_generate(&keys.secret, scheme, flags, &error));
+    OK(isokex_secret_key_public_key(&keys.public, keys.secret, &error));
+    return keys;
+}
+
+static void release(pair keys) {
+    isokex_secret_key_free(keys.secret);
+    isokex_public_key_free(keys.public);
+}
+
+static void test_scheme(const isokex_scheme *scheme) {
+    uint32_t allow = strcmp(scheme->status, "broken") ? 0 : ISOKEX_ALLOW_BROKEN;
+    uint32_t a = scheme->has_sides ? ISOKEX_SIDE_A : 0, b = scheme->has_sides ? ISOKEX_SIDE_B : 0;
+    pair alice = generate(scheme->name, allow | a), bob = generate(scheme->name, allow | b), copy;
+    CHECK(isokex_secret_key_scheme(bob.secret) == scheme && isokex_public_key_scheme(bob.public) == scheme);
+
+    OK(isokex_secret_key_to_pem(bob.secret, TEXT_OUT(x), &error));
+    CHECK(strlen((char *)x.bytes) == x.len);
+    if (allow) {
+        FAILS(isokex_secret_key_from_pem(&copy.secret, 0, TEXT_IN(x), &error), BROKEN_SCHEME, "ALLOW_BROKEN");
+    }
+    OK(isokex_secret_key_from_pem(&copy.secret, allow, TEXT_IN(x), &error));
+    OK(isokex_public_key_to_pem(bob.public, TEXT_OUT(x), &error));
+    OK(isokex_public_key_from_pem(&copy.public, allow, TEXT_IN(x), &error));
+    OK(isokex_encap(copy.public, OUT(x), OUT(y), &error));
+    OK(isokex_decap(copy.secret, IN(x), OUT(z), &error));
+    CHECK(x.len == scheme->ciphertext_bytes && SAME(y, z));
+    release(copy);
+
+    OK(isokex_secret_key_to_bytes(bob.secret, OUT(x), &error));
+    OK(isokex_secret_key_from_bytes(&copy.secret, scheme->name, allow | b, IN(x), &error));
+    OK(isokex_public_key_to_bytes(bob.public, OUT(x), &error));
+    OK(isokex_public_key_from_bytes(&copy.public, scheme->name, allow, IN(x), &error));
+    CHECK(x.len == scheme->public_bytes);
+    if (scheme->agrees) {
+        OK(isokex_agree(alice.secret, copy.public, IN(x), OUT(y), &error));
+        OK(isokex_agree(copy.secret, alice.public, IN(x), OUT(z), &error));
+        CHECK(y.len == ISOKEX_KEY_LEN && SAME(y, z));
+    } else {
+        FAILS(isokex_agree(alice.secret, copy.public, NULL, 0, OUT(y), &error), UNSUPPORTED, "encapsulation");
+    }
+    release(alice), release(bob), release(copy);
+}
+
+static void test_misuse(void) {
+    pair keys = generate("X25519", 0), other = generate("chs", 0), made = keys;
+    FAILS(isokex_secret_key_generate(&made.secret, "rsa", 0, &error), SCHEME, "use one of");
+    CHECK(!made.secret);
+    CHECK(isokex_secret_key_generate(&made.secret, "sike-p434", 0, NULL) == ISOKEX_ERROR_BROKEN_SCHEME);
+    FAILS(isokex_secret_key_generate(&made.secret, "chs", 1 << 9, &error), ARGUMENT, "flags");
+    FAILS(isokex_secret_key_generate(&made.secret, "\xff", 0, &error), ARGUMENT, "UTF-8");
+    FAILS(isokex_secret_key_generate(NULL, "chs", 0, &error), ARGUMENT, "NULL");
+    FAILS(isokex_secret_key_from_seed(&made.secret, "chs", 0, x.bytes, 31, &error), LENGTH, "31");
+    FAILS(isokex_public_key_from_bytes(&made.public, "chs", 0, NULL, 32, &error), ARGUMENT, "NULL");
+    FAILS(isokex_public_key_from_bytes(&made.public, "chs", 0, x.bytes, -1, &error), ARGUMENT, "negative");
+    FAILS(isokex_public_key_from_pem(&made.public, 0, NULL, 0, &error), KEY_FILE, "BEGIN");
+    memset(x.bytes, 0, 64);
+    FAILS(isokex_public_key_from_bytes(&made.public, "ctidh512", 0, x.bytes, 64, &error), INVALID_KEY, "base");
+    FAILS(isokex_agree(keys.secret, NULL, NULL, 0, OUT(y), &error), ARGUMENT, "peer");
+    FAILS(isokex_agree(keys.secret, other.public, NULL, 0, OUT(y), &error), MISMATCH, "chs");
+    CHECK(y.len == 0);
+    FAILS(isokex_select_backend("neon", &error), BACKEND, "unknown");
+
+    FAILS(isokex_public_key_to_bytes(keys.public, NULL, 0, &y.len, &error), BUFFER, "32");
+    CHECK(y.len == 32);
+    FAILS(isokex_encap(keys.public, OUT(x), y.bytes, 31, NULL, &error), BUFFER, "31");
+    CHECK(!memcmp(x.bytes, x.bytes + 32, 32));
+    OK(isokex_public_key_to_pem(keys.public, TEXT_OUT(x), &error));
+    x.bytes[x.len] = '!';
+    OK(isokex_public_key_to_pem(keys.public, (char *)x.bytes, x.len, NULL, &error));
+    CHECK(x.bytes[x.len] == '!');
+
+    for (isokex_status status = ISOKEX_OK; status <= ISOKEX_ERROR_INTERNAL; status++) {
+        CHECK(strcmp(isokex_status_message(status), isokex_status_message(-1)));
+    }
+    release(keys), release(other), release(made);
+}
+
+static void test_hazmat(void) {
+    static buffer factor, secret;
+    const char *name = "ctidh512";
+    isokex_public_key *blinded;
+    pair keys = generate(name, 0), kem = generate("hrss", 0);
+    OK(isokex_secret_key_to_bytes(keys.secret, OUT(secret), &error));
+    OK(isokex_hazmat_generate(name, 0, NULL, 0, NULL, OUT(factor), &error));
+    OK(isokex_hazmat_blind(&blinded, name, 0, IN(factor), keys.public, &error));
+    OK(isokex_public_key_to_bytes(blinded, OUT(y), &error));
+    isokex_public_key_free(blinded);
+    OK(isokex_hazmat_public_bytes(name, 0, IN(factor), OUT(x), &error));
+    OK(isokex_public_key_from_bytes(&blinded, name, 0, IN(x), &error));
+    OK(isokex_hazmat_shared(name, 0, IN(secret), blinded, OUT(z), &error));
+    CHECK(SAME(y, z));
+
+    size_t used;
+    OK(isokex_hazmat_generate("x25519", 0, IN(x), &used, OUT(y), &error));
+    CHECK(used == 32 && !memcmp(x.bytes, y.bytes, 32));
+    FAILS(isokex_hazmat_generate("x25519", 0, x.bytes, 31, &used, OUT(y), &error), RANDOM, "random");
+    OK(isokex_hazmat_encap(kem.public, factor.bytes, 1400, OUT(x), OUT(y), &error));
+    OK(isokex_decap(kem.secret, IN(x), OUT(z), &error));
+    CHECK(SAME(y, z));
+    release(keys), release(kem), isokex_public_key_free(blinded);
+}
+
+// Only the first member names the scheme, unless it is broken.
+static void test_group(const char *name, uint32_t flags) {
+    isokex_ring_scheme *scheme;
+    isokex_member *members[3];
+    isokex_step *steps[5];
+    pair keys[3];
+    x.len = 0;
+    for (int i = 0; i < 3; i++) {
+        keys[i] = generate("x25519", 0);
+        OK(isokex_public_key_to_pem(keys[i].public, (char *)x.bytes + x.len, 200, &y.len, &error));
+        x.len += y.len;
+    }
+    for (size_t i = 0; i < 3; i++) {
+        OK(isokex_member_new(&members[i], keys[i].secret, TEXT_IN(x), &error));
+        CHECK(isokex_member_number(members[i]) == i + 1);
+    }
+    OK(isokex_ring_scheme_new(&scheme, name, flags, &error));
+    FAILS(isokex_member_start(&steps[0], members[1], scheme, NULL, 0, &error), GROUP, "first member");
+    OK(isokex_member_start(&steps[0], members[0], scheme, NULL, 0, &error));
+    for (int turn = 1; turn < 5; turn++) {
+        const isokex_step none = {0}, *sent = steps[turn - 1], *saved = turn < 3 ? &none : steps[turn - 3];
+        OK(isokex_member_step(&steps[turn], members[sent->recipient - 1], flags ? scheme : NULL, saved->state,
+                              saved->state_len, sent->message, sent->message_len, &error));
+        CHECK(!steps[turn]->key == (turn < 2) && !steps[turn]->message == (turn == 4));
+    }
+    for (int turn = 3; turn < 5; turn++) {
+        CHECK(steps[turn]->key_len == 32 && !memcmp(steps[turn]->key, steps[2]->key, 32));
+        CHECK(!strcmp(steps[turn]->fingerprint, steps[2]->fingerprint) && steps[turn]->is_fresh);
+        CHECK(strstr(steps[turn]->finished, "FINISHED"));
+    }
+    for (int i = 0; i < 5; i++) {
+        isokex_step_free(steps[i]);
+    }
+    for (int i = 0; i < 3; i++) {
+        isokex_member_free(members[i]), release(keys[i]);
+    }
+    isokex_ring_scheme_free(scheme);
+    FAILS(isokex_ring_scheme_from_json(&scheme, 0, "{}", 2, &error), BROKEN_SCHEME, "2022");
+    FAILS(isokex_ring_scheme_from_json(&scheme, ISOKEX_ALLOW_BROKEN, "{}", 2, &error), PARAMETERS, "missing");
+}
+
+static void *test_all(void *unused) {
+    size_t count = 0;
+    for (; isokex_scheme_at(count); count++) {
+        test_scheme(isokex_scheme_at(count));
+    }
+    CHECK(count > 20);
+    test_misuse();
+    test_hazmat();
+    test_group("chs", 0);
+    test_group("sidh-p747", ISOKEX_ALLOW_BROKEN | ISOKEX_MERGE);
+    OK(isokex_select_backend("portable", &error));
+    CHECK(!strcmp(isokex_backend(), "portable"));
+    printf("isokex %s: %zu schemes pass\n", isokex_version(), count);
+    return unused;
+}
+
+int main(void) {
+    pthread_t thread;
+    pthread_attr_t small;
+    CHECK(!pthread_attr_init(&small) && !pthread_attr_setstacksize(&small, 128 << 10));
+    CHECK(!pthread_create(&thread, &small, test_all, NULL) && !pthread_join(thread, NULL));
+    return 0;
+}

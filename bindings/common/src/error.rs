@@ -1,0 +1,81 @@
+//! The libraries' errors, sorted into the classes that a caller would treat differently.
+
+use isokex::{BackendError, Scheme, group};
+use isokex_broken::ring::ParametersError;
+
+/// A result with a binding's error.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// A refusal, in the library's words.
+#[derive(Debug)]
+pub struct Error {
+    /// What kind it is.
+    pub class: Class,
+    /// The cause, and perhaps a remedy.
+    pub message: String,
+}
+
+/// An exception class in Python, and a status code in C. `docs/bindings.md` describes each.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub enum Class {
+    Length,
+    InvalidKey,
+    KeyFile,
+    Mismatch,
+    Scheme,
+    BrokenScheme,
+    Unsupported,
+    Group,
+    Parameters,
+    Backend,
+    Random,
+}
+
+impl Class {
+    /// An error of this class.
+    pub fn error(self, message: impl ToString) -> Error {
+        Error { class: self, message: message.to_string() }
+    }
+}
+
+impl From<isokex::Error> for Error {
+    fn from(error: isokex::Error) -> Self {
+        use isokex::Error::*;
+        let class = match error {
+            UnknownScheme(_) => {
+                let names = Vec::from_iter(Scheme::ALL.iter().map(|scheme| scheme.name()));
+                return Class::Scheme.error(format!("{error}; use one of {}", names.join(", ")));
+            }
+            Length { .. } => Class::Length,
+            KeyFile(_) | ForeignLabel(_) | ExpectedPublic | ExpectedSecret => Class::KeyFile,
+            SchemeMismatch { .. } | SameSide => Class::Mismatch,
+            SideNeeded => Class::Scheme,
+            Unsupported { .. } => Class::Unsupported,
+            Random => Class::Random,
+            _ => Class::InvalidKey,
+        };
+        class.error(error)
+    }
+}
+
+impl From<group::Error> for Error {
+    fn from(error: group::Error) -> Self {
+        match error {
+            group::Error::Key(error) => error.into(),
+            _ => Class::Group.error(error),
+        }
+    }
+}
+
+impl From<ParametersError> for Error {
+    fn from(error: ParametersError) -> Self {
+        Class::Parameters.error(error)
+    }
+}
+
+impl From<BackendError> for Error {
+    fn from(error: BackendError) -> Self {
+        Class::Backend.error(error)
+    }
+}

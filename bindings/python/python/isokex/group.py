@@ -1,0 +1,18 @@
+"""One key for 2 to 64 members. It does no I/O, and has had no review.
+
+Member 1 starts, and 2n - 2 messages then go round the ring, each to the next member.
+
+>>> from isokex import SecretKey
+>>> from isokex.group import Member, Roster
+>>> keys = [SecretKey.generate("x25519-ctidh512") for _ in range(2)]
+>>> roster = Roster(key.public_key() for key in keys)
+>>> ann, bob = (Member(key, roster) for key in keys)
+>>> first = ann.start(scheme="x25519-ctidh512")
+>>> second = bob.step(first.message)
+>>> ann.step(second.message, state=first.state).key == second.key
+True
+"""
+
+from ._native import GroupKey, Member, Message, Roster, State, Step
+
+__all__ = ["GroupKey", "Member", "Message", "Roster", "State", "Step"]

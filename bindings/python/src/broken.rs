@@ -1,0 +1,127 @@
+//! `isokex.broken`: a subclass of each kind of key, whose class methods also accept SIDH and SIKE.
+
+use isokex::Status;
+use isokex_bindings::{Broken, Error, decode_text, find_scheme};
+use isokex_broken::ring;
+use pyo3::prelude::*;
+use pyo3::types::PyType;
+
+use crate::convert::{Text, parse_side};
+use crate::error::{compute, raise};
+use crate::group::RingScheme;
+use crate::schemes::Scheme;
+use crate::{hazmat, keys};
+
+/// A class that has a subclass in `isokex.broken`.
+pub(crate) trait Key: Sized {
+    type Inner: Send;
+
+    /// What a class method accepts when it is called on `class`.
+    fn broken(class: &Bound<'_, PyType>) -> PyResult<Broken>;
+
+    /// An instance of the subclass if the key's scheme is broken, and otherwise of this class.
+    fn wrap(py: Python<'_>, key: Self::Inner) -> PyResult<Bound<'_, Self>>;
+
+    fn make<E: Into<Error> + Send>(
+        py: Python<'_>,
+        work: impl FnOnce() -> Result<Self::Inner, E> + Send,
+    ) -> PyResult<Bound<'_, Self>> {
+        Self::wrap(py, compute(py, work)?)
+    }
+
+    fn find_scheme(
+        class: &Bound<'_, PyType>,
+        name: &str,
+        side: Option<&str>,
+    ) -> PyResult<isokex::Scheme> {
+        find_scheme(name, parse_side(side)?, Self::broken(class)?).map_err(raise)
+    }
+}
+
+macro_rules! subclasses {
+    ($($module:ident::$name:ident($inner:ty);)*) => {
+        $(
+            /// BROKEN: as its base class, but its class methods also accept SIDH and SIKE.
+            #[pyclass(module = "isokex.broken", frozen, extends = $module::$name)]
+            struct $name;
+
+            impl Key for $module::$name {
+                type Inner = $inner;
+
+                fn broken(class: &Bound<'_, PyType>) -> PyResult<Broken> {
+                    let refused = Broken::Refused(concat!("isokex.broken.", stringify!($name)));
+                    Ok(if class.is_subclass_of::<$name>()? { Broken::Allowed } else { refused })
+                }
+
+                fn wrap(py: Python<'_>, key: $inner) -> PyResult<Bound<'_, Self>> {
+                    if key.scheme().status() != Status::Broken {
+                        return Bound::new(py, Self(key));
+                    }
+                    let initializer = PyClassInitializer::from(Self(key)).add_subclass($name);
+                    Ok(Bound::new(py, initializer)?.into_super())
+                }
+            }
+        )*
+
+        pub(crate) fn add_classes(module: &Bound<'_, PyModule>) -> PyResult<()> {
+            $(module.add(concat!("Broken", stringify!($name)), module.py().get_type::<$name>())?;)*
+            Ok(())
+        }
+    };
+}
+
+subclasses! {
+    keys::SecretKey(isokex::SecretKey);
+    keys::PublicKey(isokex::PublicKey);
+    hazmat::RawSecret(isokex::hazmat::RawSecret);
+}
+
+/// BROKEN: the parameters of SIDH for a group of 2 to 8 members.
+#[pyclass(module = "isokex.broken", frozen)]
+pub(crate) struct Parameters(ring::Parameters);
+
+#[pymethods]
+impl Parameters {
+    /// The three-party parameters of Azarderakhsh, Jalali, Jao and Soukharev.
+    #[staticmethod]
+    fn p747() -> Self {
+        Self(ring::Parameters::p747())
+    }
+
+    /// Find a prime of `bits` bits, from 8 for each party to 4096. Nothing about it is random.
+    #[staticmethod]
+    fn generate(py: Python<'_>, parties: usize, bits: u32) -> PyResult<Self> {
+        compute(py, || ring::Parameters::generate(parties, bits)).map(Self)
+    }
+
+    /// Read the content of a parameter file, and check its prime and every basis.
+    #[staticmethod]
+    fn from_json(py: Python<'_>, text: Text) -> PyResult<Self> {
+        compute(py, || ring::Parameters::from_json(&decode_text(&text))).map(Self)
+    }
+
+    /// The text of their file.
+    fn to_json(&self) -> String {
+        self.0.to_json()
+    }
+
+    /// The scheme as published, for a `Member`'s turns.
+    fn scheme(&self) -> RingScheme {
+        RingScheme(self.0.scheme())
+    }
+
+    /// The scheme that merges each curve's bases into one: shorter messages, longer turns.
+    fn merged_scheme(&self) -> RingScheme {
+        RingScheme(self.0.merged_scheme())
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<{:?}>", self.0)
+    }
+}
+
+/// The broken schemes that have keys.
+#[pyfunction]
+pub(crate) fn broken_schemes() -> Vec<Scheme> {
+    isokex_broken::schemes::ALL.iter().map(Scheme::from).collect()
+}

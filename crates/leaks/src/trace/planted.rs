@@ -1,0 +1,45 @@
+//! Leaks inside a real vector kernel, which the tracer must find.
+
+use std::hint::black_box;
+use std::ops::Range;
+
+use isokex_field::{Field, MersenneField, MersenneJob, run_mersenne};
+use rand_core::Rng;
+
+use crate::operations::Operation;
+
+pub(super) const BRANCH: &str = "planted branch";
+pub(super) const ADDRESS: &str = "planted address";
+pub(super) const DIVISION: &str = "planted division";
+
+pub(super) fn operation(name: &str) -> Option<Operation> {
+    let leak = [BRANCH, ADDRESS, DIVISION].iter().position(|&leak| leak == name)?;
+    Some(Box::new(move |rng| run_mersenne(&mut Powers { leak, secret: rng.next_u64() }, 1)))
+}
+
+struct Powers {
+    leak: usize,
+    secret: u64,
+}
+
+impl MersenneJob for Powers {
+    fn run<F: MersenneField>(&mut self, f: F, _: Range<usize>) {
+        let (table, mut power) = ([3, 5].map(|n| f.constant(n)), f.constant(2));
+        f.fused(
+            #[inline(always)]
+            |f| {
+                for i in 0..black_box(64) {
+                    let bit = (self.secret >> i & 1) as usize;
+                    power = f.mul(&power, &black_box(&table)[if self.leak == 1 { bit } else { 0 }]);
+                    if self.leak == 0 && bit == 1 {
+                        black_box(i);
+                    }
+                }
+            },
+        );
+        if self.leak == 2 {
+            black_box(self.secret % black_box(3329));
+        }
+        black_box(power);
+    }
+}

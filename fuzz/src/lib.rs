@@ -1,0 +1,23 @@
+//! The fuzz targets, and the command line's parsers under the paths by which they know each other.
+#![allow(dead_code, reason = "only the parsers of the command line's modules are called")]
+
+pub mod targets;
+
+#[path = "../../crates/cli/src/encoding.rs"]
+mod encoding;
+#[path = "../../crates/cli/src/files.rs"]
+mod files;
+#[path = "../../crates/cli/src/kat/mod.rs"]
+mod kat;
+#[path = "../../crates/field/tests/properties/primes.rs"]
+mod primes;
+#[path = "../../crates/cli/src/raw.rs"]
+mod raw;
+#[path = "../../crates/cli/src/schemes.rs"]
+mod schemes;
+#[path = "../../crates/cli/src/usage.rs"]
+mod usage;
+#[path = "../../crates/cli/src/work.rs"]
+mod work;
+
+use usage::Usage;

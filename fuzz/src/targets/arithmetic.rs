@@ -1,0 +1,164 @@
+//! One short program in every back end and layout, which must all give the same bytes.
+//!
+//! Carries run along stretches of equal bits, so an operand is made of such stretches. It may be counted
+//! down from p, and may take that shape only once it is in a back end's Montgomery form.
+
+use std::array::from_fn;
+use std::ops::Range;
+
+use isokex_field::Term::{Mul, Square};
+use isokex_field::audit::Limits;
+use isokex_field::{
+    Backend, Codec, Job, Layout, MAX_LANES, MAX_TERMS, MersenneField, MersenneJob, Modulus,
+    PrimeField, PrimeJob, run_fp, run_fp2, run_mersenne,
+};
+use num_bigint::BigUint;
+
+use crate::primes::*;
+
+pub fn run(data: &[u8]) {
+    let [field, rest @ ..] = data else { return };
+    let fields = [
+        fp2::<P434>,
+        fp2::<P503>,
+        fp2::<P610>,
+        fp2::<P747>,
+        fp2::<P751>,
+        fp::<P511>,
+        fp::<P1020>,
+        fp::<P2047>,
+        mersenne,
+    ];
+    fields[usize::from(*field) % fields.len()](rest);
+}
+
+fn fp2<M: Modulus>(data: &[u8]) {
+    compare(Program::new::<M>(2, Limits::of_fp2::<M>(), data), run_fp2::<M>);
+}
+
+fn fp<M: Modulus>(data: &[u8]) {
+    compare(Program::new::<M>(1, Limits::of_fp::<M>(), data), |program, _| run_fp::<M, _>(program));
+}
+
+fn mersenne(data: &[u8]) {
+    compare(Program::new::<P127>(2, Limits::of_mersenne(), data), run_mersenne);
+}
+
+fn compare<'a>(mut program: Program<'a>, run: impl Fn(&mut Program<'a>, usize)) {
+    for backend in [Backend::Portable, Backend::Adx, Backend::Ifma, Backend::Emulated] {
+        if backend.select().is_ok() {
+            // With lanes, a batch and a single one.
+            run(&mut program, if backend == Backend::Ifma { MAX_LANES + 1 } else { 1 });
+            assert_eq!(Backend::last_run(), Some(backend));
+        }
+    }
+}
+
+const REGISTERS: usize = 4;
+const MAX_STEPS: usize = 24;
+
+struct Program<'a> {
+    operands: [Vec<u8>; REGISTERS],
+    steps: &'a [u8],
+    /// How many reduced values may be added up before a product.
+    max_weight: u64,
+    /// The results of the first back end.
+    expected: Option<Vec<u8>>,
+}
+
+impl<'a> Program<'a> {
+    fn new<M: Modulus>(degree: usize, limits: Limits, mut data: &'a [u8]) -> Self {
+        let p = BigUint::from_bytes_le(&M::P.to_le_bytes());
+        let mut next = || data.split_off_first().copied().unwrap_or_default();
+        let mut coordinate = || {
+            let (shape, mut value) = (next(), BigUint::ZERO);
+            for _ in 0..shape % 8 {
+                // Flips every bit below a point near a limb's boundary.
+                let (limb, near) = (u64::from(next()), next());
+                let width = [64, 52, 43, 62][usize::from(near % 4)];
+                let bit = (limb * width + u64::from(near / 4)) % (p.bits() + 1);
+                value ^= (BigUint::from(1u8) << bit) - 1u8;
+            }
+            value %= &p;
+            if shape & 8 != 0 {
+                value = (&p - value) % &p;
+            }
+            let words = 64 * Layout::Words.form::<M>().len;
+            let limbs = 52 * Layout::Packed.form::<M>().len;
+            if let Some(&radix) = [words, limbs].get(usize::from(shape / 16 % 3)) {
+                value = value * ((&p + 1u8) >> 1u8).modpow(&radix.into(), &p) % &p;
+            }
+            let mut bytes = value.to_bytes_le();
+            bytes.resize(M::BYTES, 0);
+            bytes
+        };
+        let operands = from_fn(|_| (0..degree).flat_map(|_| coordinate()).collect());
+        let max_weight = limits.limbs.min(limits.words.unwrap_or(u64::MAX));
+        Self { operands, steps: data, max_weight, expected: None }
+    }
+
+    /// Each step is an operation, a target and two sources.
+    fn execute<F: Codec>(&self, f: F) -> [F::Elem; REGISTERS] {
+        let mut r = self.operands.each_ref().map(|bytes| f.decode(|_| bytes));
+        let mut weights = [1; REGISTERS];
+        for &[op, places] in self.steps.as_chunks().0.iter().take(MAX_STEPS) {
+            let [to, a, b] = [0, 2, 4].map(|shift| usize::from(places >> shift) % REGISTERS);
+            let sum = weights[a] + weights[b];
+            (r[to], weights[to]) = match op % 16 {
+                0..3 if sum <= self.max_weight => (f.add(&r[a], &r[b]), sum),
+                3..6 if sum <= self.max_weight => (f.sub(&r[a], &r[b]), sum),
+                6 | 7 => (f.square(&r[a]), 1),
+                8 => (f.invert(&r[a]), 1),
+                9 | 10 => {
+                    [r[a], r[b]] = f.round([Mul(&r[a], &r[to]), Square(&r[b])]);
+                    [weights[a], weights[b]] = [1, 1];
+                    continue;
+                }
+                11 | 12 => {
+                    let terms =
+                        [Mul(&r[0], &r[a]), Mul(&r[1], &r[b]), Mul(&r[2], &r[to]), Square(&r[3])];
+                    (r, weights) = (f.round(terms), [1; REGISTERS]);
+                    continue;
+                }
+                _ => (f.mul(&r[a], &r[b]), 1),
+            };
+        }
+        r
+    }
+
+    fn check<F: Codec>(&mut self, f: F, results: &[F::Elem]) {
+        let len = self.operands[0].len();
+        for lane in 0..F::LAYOUT.lanes() {
+            let mut found = vec![0; len * results.len()];
+            for (result, bytes) in results.iter().zip(found.chunks_mut(len)) {
+                f.encode(result, lane, bytes);
+            }
+            let expected = self.expected.get_or_insert_with(|| found.clone());
+            assert_eq!(*expected, found, "{:?}, {:?}", F::BACKEND, F::LAYOUT);
+        }
+    }
+}
+
+impl Job for Program<'_> {
+    fn run<F: Codec>(&mut self, f: F, _: Range<usize>) {
+        self.check(f, &self.execute(f));
+    }
+}
+
+impl MersenneJob for Program<'_> {
+    fn run<F: MersenneField>(&mut self, f: F, items: Range<usize>) {
+        Job::run(self, f, items);
+    }
+}
+
+impl PrimeJob for &mut Program<'_> {
+    type Output = ();
+
+    /// Also sums of products under one reduction, whose second factors must be reduced.
+    fn run<F: PrimeField>(self, f: F) {
+        let (r, reduced) = (self.execute(f), self.operands.each_ref().map(|x| f.decode(|_| x)));
+        let mut sums = r;
+        f.sums(&mut sums, MAX_TERMS, |i, t| Some([&r[i], &reduced[i * t % REGISTERS]]));
+        self.check(f, &[r, sums].concat());
+    }
+}

@@ -1,0 +1,35 @@
+//! The benchmark of the Python binding.
+
+use std::fs;
+use std::process::{Command, ExitCode};
+
+use anyhow::Result;
+
+use crate::tool;
+
+/// Measure what Python adds to an agreement, and what a second thread gains; needs two idle cores
+#[derive(clap::Args)]
+pub(crate) struct Args {}
+
+pub(crate) fn run(_: &Args) -> Result<ExitCode> {
+    // One build gives both sides the same compiled library.
+    let packages = "--package isokex-python --package isokex-bindings";
+    tool::run(&mut tool::cargo(&format!("build --release --locked {packages} --lib --examples")))?;
+    let (built, python) =
+        (tool::root().join("target/release"), tool::root().join("bindings/python"));
+
+    let package = tool::cache_directory("overhead/isokex")?;
+    for entry in fs::read_dir(python.join("python/isokex"))? {
+        let entry = entry?;
+        if entry.path().is_file() {
+            fs::copy(entry.path(), package.join(entry.file_name()))?;
+        }
+    }
+    let library = format!("libisokex_python{}", std::env::consts::DLL_SUFFIX);
+    fs::copy(built.join(library), package.join("_native.abi3.so"))?;
+
+    let mut bench = Command::new(tool::find("python3", "python3")?);
+    bench.arg(python.join("benches/overhead.py")).arg(built.join("examples/agreements"));
+    tool::run(bench.env("PYTHONPATH", package.join("..")))?;
+    Ok(ExitCode::SUCCESS)
+}
