@@ -46,6 +46,9 @@ module sike_multiplier #(
       .minus_im_o(minus_a_im)
   );
 
+  // Icarus Verilog mistakes a nested loop's own genvar for an implicit net in a port connection.
+  genvar part;
+
   // Part 0 is a_re b_re - a_im b_im, and part 1 is a_re b_im + a_im b_re.
   if (FIOS) begin : g_fios
     logic odd_q;
@@ -53,7 +56,7 @@ module sike_multiplier #(
     always_ff @(posedge clk_i) odd_q <= !start_i && !odd_q;
     assign step = odd_q;
 
-    for (genvar part = 0; part < 2; part++) begin : g_part
+    for (part = 0; part < 2; part++) begin : g_part
       logic [W-1:0] product0, product1;
 
       sike_fios_array #(.PRIME(PRIME)) u_array (
@@ -82,7 +85,7 @@ module sike_multiplier #(
     always_ff @(posedge clk_i) quotient_q <= rst_ni && (age_q[3] || quotient_q && !age_q[N+3]);
     assign step = 1'b1;
 
-    for (genvar part = 0; part < 2; part++) begin : g_part
+    for (part = 0; part < 2; part++) begin : g_part
       sike_serial_lane #(.PRIME(PRIME)) u_lane (
           .clk_i,
           .x0_i      (a_re),

@@ -38,7 +38,7 @@ enum Task {
 fn main() -> anyhow::Result<ExitCode> {
     match Task::parse() {
         Task::Fuzz(args) => fuzz::run(&args),
-        Task::Hw(task) => hw::run(&task),
+        Task::Hw(task) => Ok(hw::run(&task)),
         Task::Ifma(args) => ifma::run(&args),
         Task::Install(args) => install::run(&args),
         Task::Leaks(args) => leaks::run(&args),

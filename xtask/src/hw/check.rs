@@ -12,10 +12,10 @@ use rand_core::{Rng, SeedableRng};
 
 use super::kat::{self, Exchange};
 use super::rtl::{Model, Pair};
-use super::{CoreArgs, MULTIPLIERS, bus, say, tools, units};
+use super::{CoreArgs, MULTIPLIERS, bus, four_state, say, tools, units};
 use crate::tool;
 
-/// Check a core: lint, units, bus, official records, constant time, rejection, bare isogenies and the wipe
+/// Check a core: lint, unknown bits, units, bus, official records, constant time, rejection, bare isogenies and the wipe
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
@@ -29,6 +29,7 @@ pub(crate) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     let config = args.core.config();
     step("lint", || lint(config))?;
+    step("unknowns", || four_state::check(config))?;
     step("units", || units::check(config.prime))?;
     let model = &Model::build(config)?;
     step("bus", || bus::check(model))?;

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -27,8 +26,8 @@ pub(crate) struct Args {
     core: CoreArgs,
 
     /// Run only the first N records
-    #[arg(long, value_name = "N")]
-    records: Option<NonZeroUsize>,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    records: Option<u32>,
 
     /// Print {"records", "passed", "cycles": {"keygen", "encap", "decap"}}
     #[arg(long)]
@@ -44,7 +43,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let name = name.escape_debug();
     let place = |record: &Record| format!("{name}: record {} (line {})", record.count, record.line);
     let mut records = read(&args.file).with_context(|| name.to_string())?;
-    records.truncate(args.records.map_or(usize::MAX, usize::from));
+    records.truncate(args.records.map_or(usize::MAX, |count| count as usize));
     for record in &records {
         check_lengths(config.prime, record).with_context(|| place(record))?;
     }
@@ -198,8 +197,8 @@ fn check_lengths(prime: Prime, record: &Record) -> Result<()> {
     for ((field, found), expected) in FIELDS.iter().zip(found).zip(lengths(prime)) {
         ensure!(
             found == expected,
-            "field {field} has {found} bytes, but uncompressed SIKE{prime} has {expected}; \
-             check that the file is whole and for that scheme"
+            "field {field} has {found} bytes, but SIKE{prime} has {expected}; check that the file is \
+             whole, and not for compressed SIKE, which the core does not run"
         );
     }
     Ok(())

@@ -5,6 +5,7 @@ mod check;
 #[path = "../../../crates/cli/src/kat/drbg.rs"]
 mod drbg;
 mod export;
+mod four_state;
 mod kat;
 #[path = "../../../crates/cli/src/kat/records.rs"]
 mod records;
@@ -35,16 +36,19 @@ pub(crate) enum Task {
     Official,
 }
 
-pub(crate) fn run(task: &Task) -> Result<ExitCode> {
-    match task {
+/// An error is one line, as on the command line, even if `RUST_BACKTRACE` is set.
+pub(crate) fn run(task: &Task) -> ExitCode {
+    let outcome = match task {
         Task::Run(args) => kat::run(args),
         Task::Synth(args) => synth::run(args),
         Task::Export(args) => export::run(args),
         Task::Check(args) => check::run(args),
         Task::Gates(args) => synth::test_gates(args.config()),
         Task::Official => kat::regenerate_all(),
-    }
-    .map(|()| ExitCode::SUCCESS)
+    };
+    outcome
+        .inspect_err(|error| eprintln!("error: {error:#}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
 /// Which core.

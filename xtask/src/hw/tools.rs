@@ -1,4 +1,4 @@
-//! Verilator and Yosys: those on `PATH` if they are recent enough, or else conda-forge's.
+//! Verilator, Icarus Verilog and Yosys: those on `PATH` if they are recent enough, or else conda-forge's.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -35,6 +35,10 @@ pub(super) fn verilator() -> Result<Command> {
     locate("verilator", "5.052")
 }
 
+pub(super) fn iverilog() -> Result<Command> {
+    locate("iverilog", "13_0")
+}
+
 /// Yosys 0.23 loses DSP blocks of this design without a warning, and gives a wrong netlist.
 pub(super) fn yosys() -> Result<Command> {
     locate("yosys", "0.69")
@@ -68,9 +72,8 @@ pub(super) fn build(bench: &str, name: &str, add: impl FnOnce(&mut Command)) -> 
 
 fn locate(program: &str, version: &str) -> Result<Command> {
     let mut installed = Command::new(program);
-    let banner = tool::output(installed.arg("--version")).unwrap_or_default();
-    let found = String::from_utf8_lossy(&banner).split_whitespace().nth(1).map(numbers);
-    if found >= Some(numbers(version)) {
+    let banner = tool::output(installed.arg("-V")).unwrap_or_default();
+    if numbers(&String::from_utf8_lossy(&banner)) >= numbers(version) {
         return Ok(Command::new(program));
     }
     let (directory, _lock) = locked(&format!("{program}-{version}"))?;
@@ -95,9 +98,9 @@ fn locate(program: &str, version: &str) -> Result<Command> {
     Ok(command)
 }
 
-/// The first two numbers of a version such as `0.69+12`.
-fn numbers(version: &str) -> Vec<u32> {
-    version.split(|c: char| !c.is_ascii_digit()).take(2).flat_map(str::parse).collect()
+/// The first two numbers of a version or a banner, such as `Yosys 0.69+12`.
+fn numbers(text: &str) -> Vec<u32> {
+    text.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).take(2).collect()
 }
 
 /// A directory of the cache, which no other run touches while the file is open.
@@ -106,4 +109,24 @@ pub(super) fn locked(name: &str) -> Result<(PathBuf, File)> {
     let lock = File::create(directory.join("lock")).and_then(|file| file.lock().map(|()| file));
     let lock = lock.with_context(|| format!("cannot lock {}", directory.display()))?;
     Ok((directory, lock))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::numbers;
+
+    #[test]
+    fn a_banner_is_compared_by_its_numbers() {
+        for (banner, version, suffices) in [
+            ("Verilator 5.052 2026-01-01 rev v5.052", "5.052", true),
+            ("Verilator 5.006 2023-01-22 rev (Debian 5.006-3)", "5.052", false),
+            ("Yosys 0.100+12 (git sha1 7ce5011c24b)", "0.69", true),
+            ("Yosys 0.23 (git sha1 7ce5011c24b)", "0.69", false),
+            ("Icarus Verilog version 13.0 (stable) (v13_0)", "13_0", true),
+            ("Icarus Verilog version 11.0 (stable) ()", "13_0", false),
+            ("", "0.69", false),
+        ] {
+            assert_eq!(numbers(banner) >= numbers(version), suffices, "{banner}");
+        }
+    }
 }
