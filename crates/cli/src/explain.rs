@@ -62,7 +62,11 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let format = args.format.unwrap_or(args.output.as_deref().map_or(Format::Text, Format::of));
+    let format = match (args.format, &args.output) {
+        (Some(format), _) => format,
+        (None, Some(path)) => Format::of(path)?,
+        (None, None) => Format::Text,
+    };
     ensure!(
         args.degree.is_none() || matches!(format, Format::Svg | Format::Dot),
         Usage("--degree is for an SVG or DOT graph; add `-o graph.svg`, or leave it out".into())
@@ -91,10 +95,20 @@ enum Format {
     Dot,
 }
 
+/// A page under such a name would look like a damaged picture or document.
+const FOREIGN_EXTENSIONS: [&str; 10] =
+    ["eps", "gif", "jpeg", "jpg", "json", "pdf", "png", "ps", "tex", "webp"];
+
 impl Format {
-    fn of(path: &Path) -> Self {
-        let extension = path.extension().unwrap_or_default().to_string_lossy();
-        Self::from_str(&extension, true).unwrap_or(Self::Html)
+    fn of(path: &Path) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        ensure!(
+            !FOREIGN_EXTENSIONS.contains(&extension.as_str()),
+            Usage(format!(
+                "explain writes no .{extension} files; name an .html, .svg, .dot or .txt file, and convert that"
+            ))
+        );
+        Ok(Self::from_str(&extension, true).unwrap_or(Self::Html))
     }
 }
 

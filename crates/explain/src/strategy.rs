@@ -59,6 +59,8 @@ impl Strategies {
             let (least, most) = COSTS.into_inner();
             ensure!(COSTS.contains(&cost), "the cost of {name} must be from {least} to {most}");
         }
+        // The range holds -0 too, which would print with its sign.
+        let costs = Costs { multiply: costs.multiply.abs(), push: costs.push.abs() };
         let steps = steps as usize;
         // best[n]: the least cost of n steps, and the number of multiplications that it starts with.
         let mut best = vec![(0.0, 0); 2];

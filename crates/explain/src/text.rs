@@ -1,5 +1,7 @@
 //! The walk-through for a terminal.
 
+use textwrap::{Options, WordSplitter};
+
 use crate::{Degree, Exchange, Graph, Lesson, Strategies, Walk, account};
 
 impl Lesson {
@@ -137,5 +139,5 @@ fn heading(title: &str, rule: char) -> String {
 }
 
 fn prose(text: &str) -> String {
-    textwrap::fill(text, WIDTH)
+    textwrap::fill(text, Options::new(WIDTH).word_splitter(WordSplitter::NoHyphenation))
 }

@@ -21,6 +21,8 @@ fn the_walk_through_follows_its_options() {
     {
         assert!(other.contains(line), "{line}\n{other}");
     }
+    assert!(!talk.contains("j-\n"), "a line ends inside a word\n{talk}");
+    assert!(!shell.ok("explain --push-cost=-0").contains("-0"));
     assert!(shell.ok("explain --alice 1").contains("This kernel has order 4, not 8"));
 }
 
@@ -36,6 +38,10 @@ fn the_file_name_or_the_option_gives_the_format() {
         assert_eq!(shell.ok(&format!("explain -o {name}")), "");
         assert!(shell.read(name).starts_with(start.as_bytes()));
         assert_eq!(shell.ok(&format!("explain --format {format}")), text(shell.read(name)));
+    }
+    for name in ["graph.png", "lesson.PDF"] {
+        shell.fails(&format!("explain -o {name}"), 2, "name an .html, .svg, .dot or .txt file");
+        assert!(!shell.path(name).exists());
     }
     let arrows =
         |options| shell.ok(&format!("explain --format dot {options}")).matches("->").count();

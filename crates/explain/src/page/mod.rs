@@ -5,7 +5,7 @@ mod slots;
 use slots::Slots;
 
 use crate::drawing::Drawing;
-use crate::{Degree, Exchange, Graph, Lesson, PublicKey, Setup, Strategy, Walk, account};
+use crate::{Curve, Degree, Exchange, Graph, Lesson, PublicKey, Setup, Strategy, Walk, account};
 
 impl Lesson {
     /// The page. Its script only swaps in other secrets' results, so it also reads without one.
@@ -82,7 +82,7 @@ impl<'a> Runs<'a> {
             vec![subscripts(&format!(
                 "<h4>{} sends</h4><p>E_{own}: {}<br>φ_{own}(P_{other}) = {p}<br>φ_{own}(Q_{other}) = {q}</p>",
                 party.name,
-                math(walk(secrets).end()),
+                math(equation(walk(secrets).end())),
             ))]
         });
         self.card(side, "0", &overlay, &(steps + &sent))
@@ -140,7 +140,8 @@ fn steps(formula: &str, walk: &Walk) -> Vec<String> {
     for step in &walk.steps {
         parts.push(format!(
             "<li><small>divide by {}</small> <span>{}</span> ",
-            step.kernel, step.curve
+            step.kernel,
+            equation(step.curve)
         ));
         parts.push(j_invariant(step.curve.j()));
     }
@@ -193,6 +194,17 @@ fn triangle(strategy: &Strategy) -> String {
 
 fn math(value: impl std::fmt::Display) -> String {
     format!("<span class=math>{value}</span>")
+}
+
+/// A phone breaks the line before a last term in brackets, and not inside it.
+fn equation(curve: Curve) -> String {
+    let text = curve.to_string();
+    match text.rsplit_once(" + (") {
+        Some((head, last)) if last.ends_with(')') => {
+            format!("{head} {}", math(format_args!("+ ({last}")))
+        }
+        _ => text,
+    }
 }
 
 fn j_invariant(j: crate::Fp2) -> String {

@@ -103,6 +103,26 @@ test("a click on a vertex names it and marks its neighbours", () =>
     assert.deepEqual(await figure.locator(".next text").allTextContents(), ["24", "40", "41"]);
   }));
 
+test("a phone keeps each coefficient of a curve on one line", () =>
+  reading("--prime 431", { viewport: { width: 375, height: 800 } }, async (page) => {
+    const lineCounts = await page.locator(".steps li > span, .sent").evaluateAll((elements) =>
+      elements.flatMap((element) => {
+        const counts = [];
+        const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+        while (texts.nextNode()) {
+          for (const { 0: bracket, index } of texts.currentNode.data.matchAll(/\([^,()]*\)/g)) {
+            const range = new Range();
+            range.setStart(texts.currentNode, index);
+            range.setEnd(texts.currentNode, index + bracket.length);
+            counts.push(range.getClientRects().length);
+          }
+        }
+        return counts;
+      }),
+    );
+    assert.deepEqual(new Set(lineCounts), new Set([1]));
+  }));
+
 test("nothing spills over the side of a phone or a desktop", async () => {
   for (const options of ["", "--prime 2591 --graph-prime 9973 --steps 1000 --push-cost 1e9"]) {
     await reading(options, {}, async (page) => {
