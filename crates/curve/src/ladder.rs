@@ -8,7 +8,7 @@ use crate::{Curve, Point};
 
 /// A pair of points with their relative sign.
 ///
-/// A ladder step for the next bit b of k replaces (P, Q) by (P + [b]Q, [2]Q). For a 1 it adds Q to
+/// A ladder step for the next bit b of k replaces (P, Q) by `(P + [b]Q, [2]Q)`. For a 1 it adds Q to
 /// `p`, and for a 0 it subtracts Q from `difference`; the other of the two stays as it is.
 #[derive(Clone)]
 pub struct Basis<E> {

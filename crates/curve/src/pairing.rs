@@ -1,7 +1,7 @@
 //! Tate pairings from the x-line's own formulas, after Pope, Reijnders, Robert, Sferlazza and Smith,
 //! "Simpler and faster pairings from the Montgomery ladder".
 //!
-//! Scaled with care, a ladder that reaches [n]B + T for a B of order n ends on T's coordinates times
+//! Scaled with care, a ladder that reaches `[n]B + T` for a B of order n ends on T's coordinates times
 //! a factor, and that factor is the pairing. Factors in Fp vanish in the final power.
 
 use core::array::from_fn;
