@@ -25,10 +25,17 @@ mod buffer;
 mod compressed;
 mod exchange;
 mod parameters;
+#[cfg(test)]
+mod portable;
 mod primes;
 mod secrets;
 mod set;
 mod walker;
+
+#[cfg(not(test))]
+use isokex_field::{run_fp2, run_quadratic};
+#[cfg(test)]
+use portable::{run_fp2, run_quadratic};
 
 pub use buffer::SharedSecret;
 pub use parameters::{

@@ -1,12 +1,12 @@
 //! A parameter set as data. The build script computes the instances.
 
 use isokex::Error;
-use isokex_field::{Codec, Layout, Modulus, is_reduced_vartime, run_fp2};
+use isokex_field::{Codec, Layout, Modulus, is_reduced_vartime};
 
 use crate::buffer::{Scalar, Triple};
 use crate::exchange::Exchange;
-use crate::primes;
 use crate::sidh::Side;
+use crate::{primes, run_fp2};
 
 include!(concat!(env!("OUT_DIR"), "/sets.rs"));
 

@@ -15,7 +15,7 @@ use isokex_curve::pairing::Order;
 use isokex_curve::{AffineCurve, Basis, Curve, Degree, Point, SignedPoint, Walk};
 use isokex_field::Term::Mul;
 use isokex_field::taint::declassify;
-use isokex_field::{Field, Lockstep, QuadraticField, QuadraticJob, run_quadratic};
+use isokex_field::{Field, Lockstep, QuadraticField, QuadraticJob};
 
 use self::ciphertext::Ciphertext;
 use self::key::Key;
@@ -23,10 +23,10 @@ use self::logarithm::Roots;
 use self::residue::{Residue, integer};
 use crate::buffer::{Invariant, Scalar, Triple};
 use crate::exchange::Task;
-use crate::primes;
 use crate::set::{self, Constants, Set};
 use crate::sidh::Side;
 use crate::walker::{Start, Walker};
+use crate::{primes, run_quadratic};
 
 include!(concat!(env!("OUT_DIR"), "/compressed.rs"));
 

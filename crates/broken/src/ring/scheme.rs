@@ -9,13 +9,14 @@ use isokex::Error;
 use isokex::group::ring::{Input, Parties, Ring};
 use isokex::primitive::{Random, SecretBytes};
 use isokex_field::taint::declassify;
-use isokex_field::{Codec, Job, Layout, run_fp2, run_fp2_modulo};
+use isokex_field::{Codec, Job, Layout, run_fp2_modulo};
 use zeroize::Zeroizing;
 
 use super::bases::Bases;
 use super::set::{MAX_HALF, P747_HALF, Set, bytes_of};
 use super::walks::Walks;
 use crate::primes::P747;
+use crate::run_fp2;
 
 pub(super) struct Sidh {
     pub(super) set: Arc<Set>,
