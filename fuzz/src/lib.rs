@@ -7,7 +7,7 @@ pub mod targets;
 mod encoding;
 #[path = "../../crates/cli/src/files.rs"]
 mod files;
-#[path = "../../crates/cli/src/kat/mod.rs"]
+#[path = "../../crates/cli/src/kat.rs"]
 mod kat;
 #[path = "../../crates/field/tests/properties/primes.rs"]
 mod primes;

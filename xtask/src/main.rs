@@ -16,8 +16,6 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::hw::encoding;
-
 /// Checks of isokex that need outside tools or take long.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -35,10 +33,10 @@ enum Task {
     Tunnel(tunnel::Args),
 }
 
-fn main() -> anyhow::Result<ExitCode> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
         Task::Fuzz(args) => fuzz::run(&args),
-        Task::Hw(task) => Ok(hw::run(&task)),
+        Task::Hw(task) => hw::run(&task).map(|()| ExitCode::SUCCESS),
         Task::Ifma(args) => ifma::run(&args),
         Task::Install(args) => install::run(&args),
         Task::Leaks(args) => leaks::run(&args),
@@ -47,5 +45,6 @@ fn main() -> anyhow::Result<ExitCode> {
         Task::Portable(args) => portable::run(&args),
         Task::Taint(args) => taint::run(&args),
         Task::Tunnel(args) => tunnel::run(&args),
-    }
+    };
+    outcome.inspect_err(|error| eprintln!("error: {error:#}")).unwrap_or(ExitCode::FAILURE)
 }

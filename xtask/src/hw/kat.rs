@@ -6,14 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use isokex_hw_driver::{Bus, Core, Prime, Side};
+use isokex_kat::{Drbg, FIELDS, Record};
 use isokex_microcode::{Config, Interpreter, Multiplier, compile};
 use rand_core::Rng;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 use shake::{ExtendableOutput, Shake256, Update};
 
-use super::drbg::Drbg;
-use super::records::{self, FIELDS, Record};
 use super::rtl::Model;
 use super::{CoreArgs, say};
 
@@ -91,9 +90,7 @@ pub(super) fn regenerate<B: Bus>(
     count: usize,
     power_up: impl Fn() -> Result<B> + Sync,
 ) -> Result<[u32; 3]> {
-    let mut master = Drbg::new(&std::array::from_fn(|i| i as u8));
-    let mut seeds = vec![[0; 48]; count];
-    seeds.iter_mut().for_each(|seed| master.fill_bytes(seed));
+    let seeds = Drbg::official_seeds(count);
     let records = seeds.par_iter().enumerate().map(|(number, seed)| {
         let mut core = Core::new(power_up()?)?;
         let made = Exchange::from_seed(&mut core, seed)?;
@@ -184,7 +181,7 @@ fn read(path: &Path) -> Result<Vec<Record>> {
         len.context("cannot read it")? as u64 <= limit,
         "too large: the limit is {MAX_FILE_MIB} MiB; check that this is the right file"
     );
-    records::parse(&encoding_rs::UTF_8.decode(&bytes).0)
+    isokex_kat::parse(&encoding_rs::UTF_8.decode(&bytes).0)
 }
 
 fn check_lengths(prime: Prime, record: &Record) -> Result<()> {
@@ -275,7 +272,7 @@ mod tests {
             let lines =
                 FIELDS.iter().zip(fields).map(|(f, v)| format!("{f} = {}\n", hex::encode(v)));
             let records =
-                records::parse(&format!("count = 0\n{}", lines.collect::<String>())).unwrap();
+                isokex_kat::parse(&format!("count = 0\n{}", lines.collect::<String>())).unwrap();
             check_lengths(prime, &records[0]).unwrap();
             assert!(check_lengths(Prime::P503, &records[0]).is_err());
             judge(&mut core, &records[0]).unwrap().1.is_none()

@@ -2,13 +2,9 @@
 
 mod bus;
 mod check;
-#[path = "../../../crates/cli/src/kat/drbg.rs"]
-mod drbg;
 mod export;
 mod four_state;
 mod kat;
-#[path = "../../../crates/cli/src/kat/records.rs"]
-mod records;
 mod rtl;
 mod synth;
 mod tools;
@@ -16,7 +12,6 @@ mod units;
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -37,18 +32,15 @@ pub(crate) enum Task {
 }
 
 /// An error is one line, as on the command line, even if `RUST_BACKTRACE` is set.
-pub(crate) fn run(task: &Task) -> ExitCode {
-    let outcome = match task {
+pub(crate) fn run(task: &Task) -> Result<()> {
+    match task {
         Task::Run(args) => kat::run(args),
         Task::Synth(args) => synth::run(args),
         Task::Export(args) => export::run(args),
         Task::Check(args) => check::run(args),
         Task::Gates(args) => synth::test_gates(args.config()),
         Task::Official => kat::regenerate_all(),
-    };
-    outcome
-        .inspect_err(|error| eprintln!("error: {error:#}"))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    }
 }
 
 /// Which core.
@@ -107,11 +99,4 @@ fn primes() -> impl TypedValueParser<Value = Prime> {
 
 fn say(line: impl Display) -> Result<()> {
     writeln!(io::stdout(), "{line}").context("cannot write to standard output")
-}
-
-/// What the command line's reader of records imports.
-pub(crate) mod encoding {
-    pub(crate) fn unhex(text: &str) -> Option<Vec<u8>> {
-        hex::decode(text).ok()
-    }
 }

@@ -1,18 +1,12 @@
 //! NIST known-answer files, made as NIST's program makes them.
 
-#[path = "../../src/kat/drbg.rs"]
-mod drbg;
-
-use drbg::Drbg;
 use isokex::Scheme;
 use isokex::hazmat::{self, RawSecret};
-use rand_core::Rng;
+use isokex_kat::Drbg;
 use rayon::prelude::*;
 
 pub(crate) fn file(scheme: Scheme, records: usize) -> String {
-    let mut master = Drbg::new(&std::array::from_fn(|i| i as u8));
-    let mut seeds = vec![[0; 48]; records];
-    seeds.iter_mut().for_each(|seed| master.fill_bytes(seed));
+    let seeds = Drbg::official_seeds(records);
     let records = seeds.par_iter().enumerate().map(|(count, seed)| record(scheme, count, seed));
     format!(
         "# {}\n\n{}",
@@ -23,7 +17,7 @@ pub(crate) fn file(scheme: Scheme, records: usize) -> String {
 
 fn record(scheme: Scheme, count: usize, seed: &[u8; 48]) -> String {
     let mut rng = Drbg::new(seed);
-    let secret = RawSecret::random(scheme, &mut rng).unwrap();
+    let secret = RawSecret::generate(scheme, &mut rng).unwrap();
     let public = secret.public_key().unwrap();
     let (ciphertext, shared) = hazmat::encap(&public, &mut rng).unwrap();
     assert_eq!(secret.decap(&ciphertext, &mut rng).unwrap(), shared);

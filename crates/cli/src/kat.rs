@@ -1,17 +1,13 @@
 //! `isokex kat`: recomputes NIST's known-answer files.
 
-mod drbg;
-mod records;
-
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use isokex::hazmat::{self, RawSecret};
 use isokex::{Backend, Kind, Scheme};
+use isokex_kat::{Drbg, Record};
 use rayon::prelude::*;
 
-use self::drbg::Drbg;
-use self::records::Record;
 use crate::{files, work};
 
 #[derive(clap::Args)]
@@ -33,7 +29,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 const MAX_FILE_MIB: u64 = 16;
 
 pub(crate) fn check_file(path: &Path, text: &str) -> Result<String> {
-    let records = records::parse(text)?;
+    let records = isokex_kat::parse(text)?;
     let place = |record: &Record| format!("record {} (line {})", record.count, record.line);
     let schemes = records.iter().map(|record| scheme_of(record).with_context(|| place(record)));
     let schemes: Vec<_> = schemes.collect();
@@ -74,7 +70,7 @@ fn scheme_of(record: &Record) -> Result<Scheme> {
 fn check(scheme: Scheme, record: &Record) -> Result<()> {
     let [seed, pk, sk, ct, ss] = record.fields()?;
     let mut rng = Drbg::new(seed.try_into().ok().context("field seed does not have 48 bytes")?);
-    let secret = RawSecret::random(scheme, &mut rng)?;
+    let secret = RawSecret::generate(scheme, &mut rng)?;
     let public = secret.public_key()?;
     compare("pk", pk, public.as_bytes())?;
     compare("sk", sk, secret.as_bytes())?;

@@ -2,20 +2,21 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::encoding::unhex;
-
 /// The fields after `count`, in the order in which they are computed.
-pub(super) const FIELDS: [&str; 5] = ["seed", "pk", "sk", "ct", "ss"];
+pub const FIELDS: [&str; 5] = ["seed", "pk", "sk", "ct", "ss"];
 
-pub(super) struct Record {
-    pub(super) count: u64,
-    pub(super) line: usize,
+/// One key pair and one encapsulation.
+pub struct Record {
+    /// Its number in the file.
+    pub count: u64,
+    /// Where it starts, from 1.
+    pub line: usize,
     fields: [Option<Vec<u8>>; 5],
 }
 
 impl Record {
     /// The values of [`FIELDS`].
-    pub(super) fn fields(&self) -> Result<[&[u8]; 5]> {
+    pub fn fields(&self) -> Result<[&[u8]; 5]> {
         if let Some((name, _)) = FIELDS.iter().zip(&self.fields).find(|(_, value)| value.is_none())
         {
             bail!("field {name} is missing; check that the file is whole");
@@ -25,7 +26,7 @@ impl Record {
 }
 
 /// Text above the first record is skipped, and so are comments and blank lines.
-pub(super) fn parse(text: &str) -> Result<Vec<Record>> {
+pub fn parse(text: &str) -> Result<Vec<Record>> {
     let mut records = Vec::new();
     let lines = text.lines().flat_map(|line| line.split('\r'));
     for (content, line) in lines.zip(1..) {
@@ -64,8 +65,9 @@ fn read_line(content: &str, line: usize, records: &mut Vec<Record>) -> Result<()
         (Some(record), Some(index)) => (record, index),
     };
     let field = format!("record {}: field {}", record.count, FIELDS[index]);
-    let bytes =
-        unhex(value).with_context(|| format!("{field} is not an even number of hex digits"))?;
+    let bytes = hex::decode(value)
+        .ok()
+        .with_context(|| format!("{field} is not an even number of hex digits"))?;
     ensure!(record.fields[index].replace(bytes).is_none(), "{field} appears twice");
     Ok(())
 }

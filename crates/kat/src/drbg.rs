@@ -5,16 +5,25 @@ use std::convert::Infallible;
 
 use aes::Aes256;
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
-use rand_core::{TryCryptoRng, TryRng, utils};
+use rand_core::{Rng, TryCryptoRng, TryRng, utils};
 
 /// Its output depends on how it is cut into requests, since each one ends with an update.
-pub(crate) struct Drbg {
+pub struct Drbg {
     cipher: Aes256,
     counter: u128,
 }
 
 impl Drbg {
-    pub(crate) fn new(seed: &[u8; 48]) -> Self {
+    /// The seeds of the first records of every official file.
+    pub fn official_seeds(count: usize) -> Vec<[u8; 48]> {
+        let (mut master, mut seeds) =
+            (Self::new(&std::array::from_fn(|i| i as u8)), vec![[0; 48]; count]);
+        seeds.iter_mut().for_each(|seed| master.fill_bytes(seed));
+        seeds
+    }
+
+    /// The generator of the record with that seed.
+    pub fn new(seed: &[u8; 48]) -> Self {
         let mut drbg = Self { cipher: Aes256::new(&[0; 32].into()), counter: 0 };
         drbg.update(*seed);
         drbg
