@@ -42,7 +42,7 @@ fn row(name: &str, ours: impl Fn() -> Result<Job> + 'static, theirs: fn() -> Res
 }
 
 fn secrets() -> Result<Vec<RawSecret>> {
-    Ok(batch::random(Scheme::CHS, REPEATS as usize, &mut SysRng)
+    Ok(batch::generate(Scheme::CHS, REPEATS as usize, &mut SysRng)
         .into_iter()
         .collect::<Result<_, _>>()?)
 }
@@ -56,7 +56,7 @@ fn key_generation() -> Result<Duration> {
 }
 
 fn agreement(width: usize) -> Result<Duration> {
-    let (secrets, peer) = (secrets()?, RawSecret::random(Scheme::CHS, &mut SysRng)?);
+    let (secrets, peer) = (secrets()?, RawSecret::generate(Scheme::CHS, &mut SysRng)?);
     let (public, expected) = (peer.public_bytes()?, peer.shared(&secrets[0].public_key()?)?);
     let (shared, time) = timed(|| {
         let mut shared = Vec::with_capacity(secrets.len());

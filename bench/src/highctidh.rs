@@ -32,7 +32,7 @@ fn contest(scheme: Scheme, mut peer: Peer) -> Result<Contest> {
     let latest = Rc::new(RefCell::new(None));
     let exchange = Rc::clone(&latest);
     let theirs = move || {
-        let secret = RawSecret::random(scheme, &mut SysRng)?;
+        let secret = RawSecret::generate(scheme, &mut SysRng)?;
         let (public, shared, time) = peer.answer(&secret.public_bytes()?)?;
         latest.replace(Some((secret, public, shared)));
         Ok(time)

@@ -23,7 +23,7 @@ pub fn row() -> Row {
 
 fn exchange() -> Result<Duration> {
     let (same, time) = timed(|| {
-        let secret = RawSecret::random(Scheme::HRSS, &mut SysRng)?;
+        let secret = RawSecret::generate(Scheme::HRSS, &mut SysRng)?;
         let public = PublicKey::from_bytes(Scheme::HRSS, &secret.public_bytes()?)?;
         let (ciphertext, sent) = hazmat::encap(&public, &mut SysRng)?;
         Ok(secret.decap(&ciphertext, &mut SysRng)? == sent)

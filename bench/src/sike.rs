@@ -36,7 +36,7 @@ pub fn rows() -> impl Iterator<Item = Row> {
             prepare: Box::new(move || {
                 oqs::init();
                 let kem = Kem::new(algorithm)?;
-                let secret = RawSecret::random(scheme, &mut SysRng)?;
+                let secret = RawSecret::generate(scheme, &mut SysRng)?;
                 let public = secret.public_bytes()?;
                 check_interoperation(&kem, &secret, &public)?;
                 Ok(Contest { ours: job(secret, public), theirs: peer(kem)? })

@@ -15,7 +15,7 @@ pub const REPEATS: u32 = 16;
 
 /// From given secret bytes to the public key.
 pub fn key_generation() -> Result<Job> {
-    let secret = RawSecret::random(Scheme::X25519, &mut SysRng)?;
+    let secret = RawSecret::generate(Scheme::X25519, &mut SysRng)?;
     Ok(Box::new(move || {
         let ((), time) = timed(|| {
             for _ in 0..REPEATS {
@@ -31,7 +31,7 @@ pub fn key_generation() -> Result<Job> {
 }
 
 pub fn agreement() -> Result<Job> {
-    let ours = RawSecret::random(Scheme::X25519, &mut SysRng)?;
+    let ours = RawSecret::generate(Scheme::X25519, &mut SysRng)?;
     let theirs = PrivateKey::generate(&X25519)?;
     let their_public = theirs.compute_public_key()?;
     let expected = ours.shared(&PublicKey::from_bytes(Scheme::X25519, their_public.as_ref())?)?;

@@ -33,8 +33,8 @@ pub unsafe extern "C" fn isokex_hazmat_generate(
         let (scheme, mut stream) =
             (choose(scheme, flags)?, Replay::new(input("random", random, random_len)?));
         let secret = match random.is_null() {
-            true => RawSecret::random(scheme, &mut SysRng)?,
-            false => RawSecret::random(scheme, &mut stream)?,
+            true => RawSecret::generate(scheme, &mut SysRng)?,
+            false => RawSecret::generate(scheme, &mut stream)?,
         };
         set(used, random_len - stream.remaining());
         Ok([Zeroizing::new(secret.as_bytes().to_vec())])

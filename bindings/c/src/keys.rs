@@ -30,7 +30,7 @@ pub unsafe extern "C" fn isokex_secret_key_generate(
     error: *mut Report,
 ) -> Status {
     create(out, error, || {
-        Ok(SecretKey(isokex::SecretKey::random(choose(scheme, flags)?, &mut SysRng)?))
+        Ok(SecretKey(isokex::SecretKey::generate(choose(scheme, flags)?, &mut SysRng)?))
     })
 }
 

@@ -30,7 +30,7 @@ impl RawSecret {
     ) -> PyResult<Bound<'py, Self>> {
         let scheme = Self::find_scheme(class, scheme.unwrap_or(Scheme::default().name()), side)?;
         let py = class.py();
-        Self::wrap(py, Random::compute(py, random, |rng| hazmat::RawSecret::random(scheme, rng))?)
+        Self::wrap(py, Random::compute(py, random, |rng| hazmat::RawSecret::generate(scheme, rng))?)
     }
 
     /// The secret of a `SecretKey`.

@@ -36,7 +36,7 @@ impl SecretKey {
         side: Option<&str>,
     ) -> PyResult<Bound<'py, Self>> {
         let scheme = Self::find_scheme(class, scheme.unwrap_or(Scheme::default().name()), side)?;
-        Self::make(class.py(), || isokex::SecretKey::random(scheme, &mut SysRng))
+        Self::make(class.py(), || isokex::SecretKey::generate(scheme, &mut SysRng))
     }
 
     /// Derive a key from 32 secret, uniformly random bytes. Each scheme derives an unrelated key.

@@ -16,7 +16,7 @@ use zeroize::{Zeroize, ZeroizeOnDrop};
 /// use getrandom::SysRng;
 /// use isokex_broken::{P434, sike::DecapsulationKey};
 ///
-/// let secret = DecapsulationKey::<P434>::random(&mut SysRng)?;
+/// let secret = DecapsulationKey::<P434>::generate(&mut SysRng)?;
 /// let (_, shared) = secret.encapsulation_key().encap(&mut SysRng)?;
 /// assert_eq!(shared.as_bytes().len(), 16);
 /// # Ok::<(), Box<dyn std::error::Error>>(())

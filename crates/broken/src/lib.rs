@@ -6,7 +6,7 @@
 //! use getrandom::SysRng;
 //! use isokex_broken::{P434, sike::DecapsulationKey};
 //!
-//! let secret = DecapsulationKey::<P434>::random(&mut SysRng)?;
+//! let secret = DecapsulationKey::<P434>::generate(&mut SysRng)?;
 //! let (ciphertext, sent) = secret.encapsulation_key().encap(&mut SysRng)?;
 //! assert_eq!(secret.decap(ciphertext.as_bytes())?, sent);
 //! # Ok::<(), isokex::Error>(())

@@ -15,7 +15,7 @@ macro_rules! example {
         concat!(
             "let secret = SecretKey::<",
             stringify!($name),
-            ">::random(Side::A, &mut getrandom::SysRng)?;\n",
+            ">::generate(Side::A, &mut getrandom::SysRng)?;\n",
             "assert_eq!(secret.public_key().side(), Side::A);"
         )
     };
@@ -23,7 +23,7 @@ macro_rules! example {
         concat!(
             "let secret = DecapsulationKey::<",
             stringify!($name),
-            ">::random(&mut getrandom::SysRng)?;\n",
+            ">::generate(&mut getrandom::SysRng)?;\n",
             "let (ciphertext, sent) = secret.encapsulation_key().encap(&mut getrandom::SysRng)?;\n",
             "assert_eq!(secret.decap(ciphertext.as_bytes())?, sent);"
         )

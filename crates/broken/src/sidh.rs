@@ -4,8 +4,8 @@
 //! use getrandom::SysRng;
 //! use isokex_broken::{P434, sidh::{SecretKey, Side}};
 //!
-//! let alice = SecretKey::<P434>::random(Side::A, &mut SysRng)?;
-//! let bob = SecretKey::<P434>::random(Side::B, &mut SysRng)?;
+//! let alice = SecretKey::<P434>::generate(Side::A, &mut SysRng)?;
+//! let bob = SecretKey::<P434>::generate(Side::B, &mut SysRng)?;
 //! let (from_alice, from_bob) = (alice.public_key(), bob.public_key());
 //! assert_eq!(alice.agree(&from_bob)?, bob.agree(&from_alice)?);
 //! # Ok::<(), isokex::Error>(())
@@ -46,7 +46,7 @@ impl<P: HasSecrets> Parameters for P {}
 /// ```
 /// use isokex_broken::{P434, sidh::{SecretKey, Side}};
 ///
-/// let secret = SecretKey::<P434>::random(Side::A, &mut getrandom::SysRng)?;
+/// let secret = SecretKey::<P434>::generate(Side::A, &mut getrandom::SysRng)?;
 /// assert_eq!(secret.as_bytes().len(), SecretKey::<P434>::len(Side::A));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -61,7 +61,7 @@ pub struct SecretKey<P> {
 /// ```
 /// use isokex_broken::{P434, sidh::{PublicKey, SecretKey, Side}};
 ///
-/// let sent = SecretKey::<P434>::random(Side::B, &mut getrandom::SysRng)?.public_key();
+/// let sent = SecretKey::<P434>::generate(Side::B, &mut getrandom::SysRng)?.public_key();
 /// assert_eq!(PublicKey::<P434>::from_bytes_of_any_side(sent.as_bytes())?.side(), Side::B);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -80,7 +80,7 @@ impl<P: Parameters> SecretKey<P> {
 
     /// A fresh secret, from one request to `rng`. Only side B of [`P751Of2017`](crate::P751Of2017) may
     /// make more.
-    pub fn random<R: TryCryptoRng + ?Sized>(side: Side, rng: &mut R) -> Result<Self, Error> {
+    pub fn generate<R: TryCryptoRng + ?Sized>(side: Side, rng: &mut R) -> Result<Self, Error> {
         Self::from_bytes(side, &P::SECRETS.sample(P::SET, side, rng)?)
     }
 

@@ -29,7 +29,7 @@ fn sidh_key_files_keep_their_sides() {
 
 #[test]
 fn a_side_is_asked_for_only_where_it_is_open() {
-    assert_eq!(SecretKey::random(SIDH_P434, &mut SysRng), Err(Error::SideNeeded));
+    assert_eq!(SecretKey::generate(SIDH_P434, &mut SysRng), Err(Error::SideNeeded));
     assert_eq!(SecretKey::from_bytes(SIDH_P503, &[1; 32]), Err(Error::SideNeeded));
     let side_of = |len| RawSecret::from_bytes(SIDH_P434, &vec![1; len]).unwrap().side();
     assert_eq!([27, 28].map(side_of), [Some(Side::A), Some(Side::B)]);
@@ -56,7 +56,7 @@ fn a_sike_secret_must_match_the_public_key_inside_it() {
 fn a_batch_may_mix_sides_and_schemes() {
     let schemes = [SIDH_P434, SIDH_P503, SIDH_P434];
     let pairs = schemes.map(|scheme| [Side::A, Side::B].map(|side| scheme.with_side(side)));
-    let random = |&scheme| RawSecret::random(scheme, &mut SysRng).unwrap();
+    let random = |&scheme| RawSecret::generate(scheme, &mut SysRng).unwrap();
     let secrets: Vec<_> = pairs.as_flattened().iter().map(random).collect();
     let publics: Vec<_> = secrets.iter().map(|secret| secret.public_key().unwrap()).collect();
     let together = batch::public_key(&secrets.iter().collect::<Vec<_>>());
@@ -71,7 +71,8 @@ fn a_batch_may_mix_sides_and_schemes() {
 #[test]
 fn sike_batches_decapsulate() {
     for scheme in of_kind(Kind::Kem) {
-        let secrets: Vec<_> = batch::random(scheme, 3, &mut SysRng).into_iter().flatten().collect();
+        let secrets: Vec<_> =
+            batch::generate(scheme, 3, &mut SysRng).into_iter().flatten().collect();
         let publics: Vec<_> = secrets.iter().map(|secret| secret.public_key().unwrap()).collect();
         let sent = batch::encap(&publics.iter().collect::<Vec<_>>(), &mut SysRng);
         let (ciphertexts, keys): (Vec<_>, Vec<_>) = sent.into_iter().flatten().unzip();

@@ -40,7 +40,7 @@ fn operations_stay_within_their_counted_instructions() {
 fn count(scheme: Scheme, width: usize) -> Multiplications {
     Backend::best().select().unwrap();
     let rng = &mut ChaCha8Rng::seed_from_u64(0);
-    let secret = RawSecret::random(scheme, rng).unwrap();
+    let secret = RawSecret::generate(scheme, rng).unwrap();
     let public = secret.public_key().unwrap();
     Backend::Emulated.select().unwrap();
     Multiplications::count(|| {

@@ -121,20 +121,20 @@ struct Party {
 impl Party {
     fn new(scheme: Scheme, side: Side) -> Result<Self, Error> {
         let (scheme, peer_scheme) = (scheme.with_side(side), scheme.with_side(side.other()));
-        let secret = RawSecret::random(scheme, &mut SysRng)?;
+        let secret = RawSecret::generate(scheme, &mut SysRng)?;
         let ciphertext = match scheme.kind() {
             Kind::Kem => hazmat::encap(&secret.public_key()?, &mut SysRng)?.0,
             _ => Vec::new(),
         };
-        let peer = RawSecret::random(peer_scheme, &mut SysRng)?.public_bytes()?;
+        let peer = RawSecret::generate(peer_scheme, &mut SysRng)?.public_bytes()?;
         Ok(Self { scheme, peer_scheme, secret: secret.as_bytes().to_vec(), peer, ciphertext })
     }
 
     fn keygen(&self, count: usize) -> Result<(), Error> {
         if count == 1 {
-            return finish([RawSecret::random(self.scheme, &mut SysRng)?.public_key()]);
+            return finish([RawSecret::generate(self.scheme, &mut SysRng)?.public_key()]);
         }
-        let secrets = all(batch::random(self.scheme, count, &mut SysRng))?;
+        let secrets = all(batch::generate(self.scheme, count, &mut SysRng))?;
         finish(batch::public_key(&Vec::from_iter(&secrets)))
     }
 

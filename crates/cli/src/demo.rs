@@ -76,7 +76,7 @@ fn encapsulation(scheme: Scheme) -> Result<()> {
 /// The members' long-term keys are of X25519, so that the times are those of the ring's scheme.
 fn group(scheme: &RingScheme, count: usize) -> Result<()> {
     heading(&format!("A group of {count}, on all cores,"), scheme.name(), scheme.status())?;
-    let keys = (0..count).map(|_| SecretKey::random(Scheme::X25519, &mut SysRng));
+    let keys = (0..count).map(|_| SecretKey::generate(Scheme::X25519, &mut SysRng));
     let keys = keys.collect::<Result<Vec<_>, _>>()?;
     let roster = Roster::new(keys.iter().map(|key| key.public_key().clone()).collect())?;
     let (mut states, mut message, mut found) = (vec![None; count], None, Vec::new());
@@ -133,7 +133,7 @@ fn heading(title: &str, name: &str, status: Status) -> Result<()> {
 fn make_key(owner: &str, scheme: Scheme) -> Result<SecretKey> {
     step(
         &format!("{owner} makes a key pair"),
-        || SecretKey::random(scheme, &mut SysRng),
+        || SecretKey::generate(scheme, &mut SysRng),
         |key| excerpt("public key", key.public_key().as_bytes()),
     )
 }

@@ -98,11 +98,11 @@ pub(crate) fn answer(line: &[u8]) -> Result<Value> {
         (false, "public") => json!({ "public": hex(&secret()?.public_bytes()?) }),
         (false, "shared") => json!({ "shared": hex(&secret()?.shared(&public()?)?) }),
         (false, "sample") => {
-            let (secret, used) = draw(&random()?, |rng| RawSecret::random(own, rng))?;
+            let (secret, used) = draw(&random()?, |rng| RawSecret::generate(own, rng))?;
             json!({ "secret": hex(secret.as_bytes()), "used": used })
         }
         (true, "keygen") => {
-            let secret = draw_all(&random()?, |rng| RawSecret::random(own, rng))?;
+            let secret = draw_all(&random()?, |rng| RawSecret::generate(own, rng))?;
             json!({ "public": hex(&secret.public_bytes()?), "secret": hex(secret.as_bytes()) })
         }
         (true, "encap") => {

@@ -5,7 +5,7 @@ use core::array::from_fn;
 use crypto_bigint::modular::{FixedMontyForm, FixedMontyParams};
 use crypto_bigint::{Choice, CtSelect, Odd, Uint, nlimbs};
 
-use crate::{Backend, Codec, Field, Job, Layout, Term};
+use crate::{Backend, Codec, Field, Job, Layout, Term, wiping_stack};
 
 /// The size of the largest prime that [`run_fp2_modulo`] takes.
 pub const MAX_RUNTIME_BITS: u32 = 4096;
@@ -13,7 +13,7 @@ pub const MAX_RUNTIME_BITS: u32 = 4096;
 /// Runs one operation of `job` in Fp2, for the prime p = 3 mod 4 with the little-endian bytes `prime`.
 /// Its last byte is not zero.
 pub fn run_fp2_modulo(prime: &[u8], job: &mut impl Job) {
-    match 8 * prime.len() {
+    wiping_stack::<{ 384 << 10 }, _>(|| match 8 * prime.len() {
         ..=256 => run::<{ nlimbs(256) }>(prime, job),
         257..=512 => run::<{ nlimbs(512) }>(prime, job),
         513..=768 => run::<{ nlimbs(768) }>(prime, job),
@@ -21,9 +21,7 @@ pub fn run_fp2_modulo(prime: &[u8], job: &mut impl Job) {
         1025..=1536 => run::<{ nlimbs(1536) }>(prime, job),
         1537..=2048 => run::<{ nlimbs(2048) }>(prime, job),
         _ => run::<{ nlimbs(MAX_RUNTIME_BITS) }>(prime, job),
-    }
-    // Secret intermediate values lie all over the frames that the job has just left.
-    zeroize::zeroize_stack::<{ 384 << 10 }>();
+    });
 }
 
 #[inline(never)]

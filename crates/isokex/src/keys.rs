@@ -20,7 +20,7 @@ use crate::{Error, KeyFile, Kind, Scheme, Side, kdf};
 /// use getrandom::SysRng;
 /// use isokex::{Scheme, SecretKey};
 ///
-/// let key = SecretKey::random(Scheme::X25519_CTIDH512, &mut SysRng)?;
+/// let key = SecretKey::generate(Scheme::X25519_CTIDH512, &mut SysRng)?;
 /// assert_eq!(SecretKey::from_pem(&key.to_pem())?, key);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -36,7 +36,7 @@ pub struct SecretKey {
 /// use getrandom::SysRng;
 /// use isokex::{PublicKey, Scheme, SecretKey};
 ///
-/// let secret = SecretKey::random(Scheme::HRSS, &mut SysRng)?;
+/// let secret = SecretKey::generate(Scheme::HRSS, &mut SysRng)?;
 /// let public = PublicKey::from_bytes(Scheme::HRSS, secret.public_key().as_bytes())?;
 /// let (ciphertext, sent) = public.encap(&mut SysRng)?;
 /// assert_eq!(secret.decap(&ciphertext)?, sent);
@@ -65,13 +65,13 @@ pub struct SharedKey(pub(crate) SecretBytes);
 
 impl SecretKey {
     /// Makes a key. If `rng` fails, so does this.
-    pub fn random<R: TryCryptoRng + ?Sized>(scheme: Scheme, rng: &mut R) -> Result<Self, Error> {
-        RawSecret::random(scheme, rng)?.try_into()
+    pub fn generate<R: TryCryptoRng + ?Sized>(scheme: Scheme, rng: &mut R) -> Result<Self, Error> {
+        RawSecret::generate(scheme, rng)?.try_into()
     }
 
     /// Derives a key from a secret, uniformly random seed. Each scheme derives an unrelated key.
     pub fn from_seed(scheme: Scheme, seed: &[u8; 32]) -> Result<Self, Error> {
-        Self::random(scheme, &mut kdf::seeded(scheme, seed))
+        Self::generate(scheme, &mut kdf::seeded(scheme, seed))
     }
 
     /// Reads a secret in the scheme's wire format.
@@ -175,7 +175,7 @@ impl PublicKey {
         if self.scheme.kind() == Kind::Kem {
             return hazmat::encap(self, rng).map(|(ciphertext, key)| (ciphertext, SharedKey(key)));
         }
-        let ephemeral = RawSecret::random(self.scheme.for_peer(), rng)?;
+        let ephemeral = RawSecret::generate(self.scheme.for_peer(), rng)?;
         let ciphertext = ephemeral.public_key()?.bytes;
         let key = kdf::encapsulation(&ephemeral.shared(self)?, self, &ciphertext);
         Ok((ciphertext, key))

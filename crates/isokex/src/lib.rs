@@ -7,8 +7,8 @@
 //! use getrandom::SysRng;
 //! use isokex::{PublicKey, Scheme, SecretKey};
 //!
-//! let alice = SecretKey::random(Scheme::default(), &mut SysRng)?;
-//! let bob = SecretKey::random(Scheme::default(), &mut SysRng)?;
+//! let alice = SecretKey::generate(Scheme::default(), &mut SysRng)?;
+//! let bob = SecretKey::generate(Scheme::default(), &mut SysRng)?;
 //!
 //! let from_bob = PublicKey::from_pem(&bob.public_key().to_pem())?;
 //! let key = alice.agree(&from_bob, b"our chat")?;

@@ -38,8 +38,8 @@ impl<F: FnMut(&mut [u8]) -> Result<(), Error>> TryCryptoRng for Fill<F> {}
 /// use isokex::hazmat::{RawSecret, Replay};
 ///
 /// let mut stream = Replay::new(&[7; 40]);
-/// assert_eq!(RawSecret::random(Scheme::X25519, &mut stream)?.as_bytes(), [7; 32]);
-/// assert!(RawSecret::random(Scheme::X25519, &mut stream).is_err());
+/// assert_eq!(RawSecret::generate(Scheme::X25519, &mut stream)?.as_bytes(), [7; 32]);
+/// assert!(RawSecret::generate(Scheme::X25519, &mut stream).is_err());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Replay<'a>(&'a [u8]);

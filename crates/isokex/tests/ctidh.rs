@@ -126,12 +126,12 @@ fn the_sampler_reads_a_stream_as_highctidh_does() {
             let stream = &stream[..case["stream_bytes_used"].as_u64().unwrap() as usize];
             let mut replay = Replay::new(stream);
             assert_eq!(
-                RawSecret::random(scheme, &mut replay).unwrap().as_bytes(),
+                RawSecret::generate(scheme, &mut replay).unwrap().as_bytes(),
                 bytes(&case, "secret")
             );
             assert_eq!(replay.remaining(), 0);
             assert_eq!(
-                RawSecret::random(scheme, &mut Replay::new(&stream[..stream.len() - 1]))
+                RawSecret::generate(scheme, &mut Replay::new(&stream[..stream.len() - 1]))
                     .unwrap_err(),
                 Error::Random
             );
@@ -143,7 +143,7 @@ fn the_sampler_reads_a_stream_as_highctidh_does() {
 fn a_constant_stream_is_an_error_and_no_hang() {
     let zeros = vec![0; 1 << 22];
     let mut replay = Replay::new(&zeros);
-    assert_eq!(RawSecret::random(Scheme::CTIDH512, &mut replay).unwrap_err(), Error::Random);
+    assert_eq!(RawSecret::generate(Scheme::CTIDH512, &mut replay).unwrap_err(), Error::Random);
     assert!(replay.remaining() > 1 << 20);
 }
 

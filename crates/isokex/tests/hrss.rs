@@ -10,7 +10,7 @@ fn matches_boringssl() {
     let (mut accepted, mut corrupted) = (0, 0);
     for vector in vectors() {
         let random = bytes(&vector["keygen_input"]);
-        let key = SecretKey::random(Scheme::HRSS, &mut Replay::new(&random)).unwrap();
+        let key = SecretKey::generate(Scheme::HRSS, &mut Replay::new(&random)).unwrap();
         assert_eq!(key.as_bytes(), random);
         let public = PublicKey::from_bytes(Scheme::HRSS, &bytes(&vector["public_key"])).unwrap();
         assert_eq!(key.public_key(), &public);
@@ -70,14 +70,17 @@ fn refuses_malformed_keys() {
 
 #[test]
 fn reports_a_failed_random_source() {
-    assert_eq!(SecretKey::random(Scheme::HRSS, &mut Replay::new(&[])).unwrap_err(), Error::Random);
-    let key = SecretKey::random(Scheme::HRSS, &mut SysRng).unwrap();
+    assert_eq!(
+        SecretKey::generate(Scheme::HRSS, &mut Replay::new(&[])).unwrap_err(),
+        Error::Random
+    );
+    let key = SecretKey::generate(Scheme::HRSS, &mut SysRng).unwrap();
     assert_eq!(key.public_key().encap(&mut Replay::new(&[])), Err(Error::Random));
 }
 
 #[test]
 fn prints_no_secret() {
-    let key = SecretKey::random(Scheme::HRSS, &mut SysRng).unwrap();
+    let key = SecretKey::generate(Scheme::HRSS, &mut SysRng).unwrap();
     let (_, shared) = key.public_key().encap(&mut SysRng).unwrap();
     let printed = format!("{key:?} {shared:?}");
     assert!(!printed.contains(|c: char| c.is_ascii_digit()), "{printed}");

@@ -54,7 +54,7 @@ fn agreement_is_symmetric_and_apart_from_the_kem() {
 #[test]
 fn a_failed_random_source_gives_no_key() {
     for &scheme in Scheme::ALL {
-        assert_eq!(SecretKey::random(scheme, &mut Replay::new(&[7; 31])), Err(Error::Random));
+        assert_eq!(SecretKey::generate(scheme, &mut Replay::new(&[7; 31])), Err(Error::Random));
     }
     let public = key(Scheme::X25519, 1).public_key().clone();
     assert_eq!(public.encap(&mut Replay::new(&[])), Err(Error::Random));

@@ -44,18 +44,18 @@ pub(crate) fn of(name: &str) -> Result<Vec<(&'static str, Operation)>> {
 
     let (recipient, received) = (peer.clone(), ciphertext.clone());
     let mut operations: Vec<(_, Operation)> = vec![
-        ("keygen", Box::new(move |rng| drop(black_box(SecretKey::random(own, rng))))),
+        ("keygen", Box::new(move |rng| drop(black_box(SecretKey::generate(own, rng))))),
         ("encap", Box::new(move |rng| drop(black_box(recipient.encap(rng))))),
     ];
     // Where both sides are alike, encapsulation has covered an agreement.
     if scheme.kind() != Kind::Commuting {
-        let decap = move |rng: &mut _| SecretKey::random(own, rng)?.decap(&received);
+        let decap = move |rng: &mut _| SecretKey::generate(own, rng)?.decap(&received);
         operations.push(("decap", Box::new(move |rng| drop(black_box(decap(rng))))));
     }
     if batch::width(scheme) > 1 && backend == Backend::Ifma {
         let batches = move |rng: &mut ChaCha8Rng| {
             let side = if scheme.kind() == Kind::Kem { own } else { scheme.with_side(Side::A) };
-            let secrets = batch::random(side, batch::width(scheme), rng);
+            let secrets = batch::generate(side, batch::width(scheme), rng);
             let secrets: Vec<&RawSecret> = secrets.iter().flatten().collect();
             black_box(batch::public_key(&secrets));
             if scheme.kind() == Kind::Kem {

@@ -61,16 +61,16 @@ impl Bench {
         let mut sparse = vec![0; 2048];
         sparse.iter_mut().step_by(40).for_each(|byte| *byte = 1);
         let fixed = || match scheme.kind() {
-            Kind::Kem => RawSecret::random(own, &mut Replay::new(&sparse)),
+            Kind::Kem => RawSecret::generate(own, &mut Replay::new(&sparse)),
             _ => RawSecret::from_bytes(own, &sparse[..own.sizes().secret]),
         };
-        let secrets = (0..POOL).map(|_| Ok([fixed()?, RawSecret::random(own, &mut rng)?]));
+        let secrets = (0..POOL).map(|_| Ok([fixed()?, RawSecret::generate(own, &mut rng)?]));
         let secrets = secrets.collect::<Result<_>>()?;
         let ciphertext = match scheme.kind() {
             Kind::Kem => hazmat::encap(&fixed()?.public_key()?, &mut rng)?.0,
             _ => Vec::new(),
         };
-        let peer = RawSecret::random(scheme.with_side(Side::A), &mut rng)?.public_key()?;
+        let peer = RawSecret::generate(scheme.with_side(Side::A), &mut rng)?.public_key()?;
         Ok(Self { secrets, peer, ciphertext, rng })
     }
 

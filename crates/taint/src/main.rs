@@ -76,7 +76,7 @@ fn single_operations(scheme: Scheme) -> Result<Vec<Vec<u8>>, Error> {
 
 fn batch_operations(scheme: Scheme, count: usize) -> Result<Vec<Vec<u8>>, Error> {
     let party = |side| {
-        let secrets = all(batch::random(scheme.with_side(side), count, &mut Concealed))?;
+        let secrets = all(batch::generate(scheme.with_side(side), count, &mut Concealed))?;
         let publics = all(batch::public_key(&Vec::from_iter(&secrets)))?;
         Ok::<_, Error>((secrets, publics))
     };

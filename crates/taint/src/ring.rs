@@ -24,7 +24,7 @@ pub(crate) fn operations(name: &str) -> Result<Vec<Vec<u8>>> {
 }
 
 fn authenticated(scheme: &RingScheme, count: usize) -> Result<Vec<Vec<u8>>> {
-    let secrets = (0..count).map(|_| SecretKey::random(Scheme::X25519, &mut Concealed));
+    let secrets = (0..count).map(|_| SecretKey::generate(Scheme::X25519, &mut Concealed));
     let secrets = secrets.collect::<Result<Vec<_>, _>>()?;
     let roster = Roster::new(secrets.iter().map(|key| key.public_key().clone()).collect())?;
     let member = |i: usize| Member::new(&secrets[i], roster.clone());

@@ -39,7 +39,7 @@ impl Hybrid {
 
     fn offer(self, rng: &mut impl TryCryptoRng) -> Result<Offer, Error> {
         let (x25519, mut share) = self.x25519_half(rng)?;
-        let secret = RawSecret::random(self.scheme.with_side(CLIENT), rng).map_err(tls_error)?;
+        let secret = RawSecret::generate(self.scheme.with_side(CLIENT), rng).map_err(tls_error)?;
         share.extend(secret.public_bytes().map_err(tls_error)?);
         Ok(Offer { group: self, x25519, secret, share })
     }
@@ -68,7 +68,7 @@ impl Hybrid {
         if self.scheme.kind() == Kind::Kem {
             return hazmat::encap(&peer, rng);
         }
-        let secret = RawSecret::random(self.scheme.with_side(SERVER), rng)?;
+        let secret = RawSecret::generate(self.scheme.with_side(SERVER), rng)?;
         Ok((secret.public_bytes()?, secret.shared(&peer)?))
     }
 }

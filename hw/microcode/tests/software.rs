@@ -14,7 +14,7 @@ fn power_up(config: Config) -> Core<Interpreter> {
 /// Returns the cycles of encapsulation plus decapsulation.
 fn agrees_with_sike<P: sike::Parameters>(core: &mut Core<Interpreter>) -> u32 {
     let (prime, rng) = (core.prime(), &mut ChaCha8Rng::seed_from_u64(1));
-    let software = sike::DecapsulationKey::<P>::random(rng).unwrap();
+    let software = sike::DecapsulationKey::<P>::generate(rng).unwrap();
     let (rejection, rest) = software.as_bytes().split_at(prime.message_len());
     let mut scalar = rest[..prime.scalar_len(Side::Threes)].to_vec();
     // The core ignores the spare bits, and the driver clears them.
@@ -62,7 +62,7 @@ fn corruptions(prime: Prime, honest: &[u8]) -> Vec<Vec<u8>> {
 fn agrees_with_sidh<P: sidh::Parameters>(core: &mut Core<Interpreter>) {
     let (prime, rng) = (core.prime(), &mut ChaCha8Rng::seed_from_u64(2));
     let keys =
-        [sidh::Side::A, sidh::Side::B].map(|s| sidh::SecretKey::<P>::random(s, rng).unwrap());
+        [sidh::Side::A, sidh::Side::B].map(|s| sidh::SecretKey::<P>::generate(s, rng).unwrap());
     let publics = keys.each_ref().map(sidh::SecretKey::public_key);
     for (key, side) in keys.into_iter().zip([Side::Twos, Side::Threes]) {
         let (own, peer) = (&publics[side as usize], &publics[1 - side as usize]);

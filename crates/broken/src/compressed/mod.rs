@@ -70,13 +70,12 @@ pub(crate) enum Stage {
     Decrypt,
     /// From a sender's secret and the owner's x(P + [k]Q): the claim that this sender would make.
     Claim,
-    /// Only checks a key.
-    Check,
 }
 
 struct Operation<'t, 'a> {
     set: &'static Compression,
-    stage: Stage,
+    /// `None` only checks a key.
+    stage: Option<Stage>,
     task: &'t mut Task<'a>,
     outcome: Result<(), Error>,
 }
@@ -105,16 +104,16 @@ impl Compression {
 
     /// Also checks that the key names a basis on its curve.
     pub(crate) fn check_key(&'static self, public: &[u8]) -> Result<(), Error> {
-        self.attempt(Stage::Check, &mut Task::new(self.plain, Scalar::zeros(0), public))
+        self.attempt(None, &mut Task::new(self.plain, Scalar::zeros(0), public))
     }
 
     /// Fills in the results of `task`. A key in it must have passed [`check_ranges`](Self::check_ranges).
     pub(crate) fn run_one<'a>(&'static self, stage: Stage, mut task: Task<'a>) -> Task<'a> {
-        self.attempt(stage, &mut task).expect("the ranges of a key are checked");
+        self.attempt(Some(stage), &mut task).expect("the ranges of a key are checked");
         task
     }
 
-    fn attempt(&'static self, stage: Stage, task: &mut Task<'_>) -> Result<(), Error> {
+    fn attempt(&'static self, stage: Option<Stage>, task: &mut Task<'_>) -> Result<(), Error> {
         let mut operation = Operation { set: self, stage, task, outcome: Ok(()) };
         (self.run)(&mut operation);
         operation.outcome
@@ -130,13 +129,13 @@ impl QuadraticJob for Operation<'_, '_> {
         let (work, task) = (Work { f, set: self.set }, &mut *self.task);
         let key = Key::parse;
         match self.stage {
-            Stage::Generate => work.generate(task),
-            Stage::Encrypt => {
+            Some(Stage::Generate) => work.generate(task),
+            Some(Stage::Encrypt) => {
                 self.outcome = key(self.set, task.peer).map(|key| work.encrypt(&key, task))
             }
-            Stage::Decrypt => work.decrypt(task),
-            Stage::Claim => work.claim(task),
-            Stage::Check => {
+            Some(Stage::Decrypt) => work.decrypt(task),
+            Some(Stage::Claim) => work.claim(task),
+            None => {
                 self.outcome = key(self.set, task.peer).and_then(|key| work.check_key_vartime(&key))
             }
         }

@@ -6,7 +6,8 @@ use crypto_bigint::{NonZero, U384};
 use isokex_curve::pairing::Order;
 use isokex_field::Codec;
 
-/// An integer modulo the order of one side's torsion.
+/// An integer modulo the order of one side's torsion. Secret ones live only on the stack that the field's
+/// dispatch wipes.
 #[derive(Clone, Copy)]
 pub(super) struct Residue {
     value: U384,

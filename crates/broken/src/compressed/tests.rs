@@ -29,13 +29,13 @@ fn no_lazy_sum_can_overflow() {
         let mut key = Triple::zeros(set.public_len());
         key[2 * Residue::len(set.order(Side::B))] = 1;
         key[set.public_len() - 3..].copy_from_slice(&[1, 2, 2]);
-        let mut ciphertext = run(Stage::Encrypt, &key);
+        let mut ciphertext = run(Some(Stage::Encrypt), &key);
         let len = Residue::len(set.order(Side::A));
         ciphertext[..4 * len].fill(0);
         (ciphertext[0], ciphertext[3 * len]) = (1, 1);
 
-        assert!(!run(Stage::Decrypt, &ciphertext).is_empty(), "the walk was reached");
-        for stage in [Stage::Generate, Stage::Claim, Stage::Check] {
+        assert!(!run(Some(Stage::Decrypt), &ciphertext).is_empty(), "the walk was reached");
+        for stage in [Some(Stage::Generate), Some(Stage::Claim), None] {
             run(stage, &key);
         }
     }

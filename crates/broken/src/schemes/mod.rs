@@ -5,8 +5,8 @@
 //! use isokex::{SecretKey, Side};
 //! use isokex_broken::schemes::SIDH_P434;
 //!
-//! let alice = SecretKey::random(SIDH_P434.with_side(Side::A), &mut SysRng)?;
-//! let bob = SecretKey::random(SIDH_P434.with_side(Side::B), &mut SysRng)?;
+//! let alice = SecretKey::generate(SIDH_P434.with_side(Side::A), &mut SysRng)?;
+//! let bob = SecretKey::generate(SIDH_P434.with_side(Side::B), &mut SysRng)?;
 //! assert_eq!(alice.agree(bob.public_key(), b"")?, bob.agree(alice.public_key(), b"")?);
 //! # Ok::<(), isokex::Error>(())
 //! ```

@@ -40,7 +40,7 @@ impl<P: Parameters> Action for Sidh<P> {
     }
 
     fn sample(&self, random: &mut Random<'_>) -> Result<SecretBytes, Error> {
-        Ok(SecretKey::<P>::random(self.0, random)?.as_bytes().to_vec().into())
+        Ok(SecretKey::<P>::generate(self.0, random)?.as_bytes().to_vec().into())
     }
 
     fn parse_secret(&self, secret: &[u8]) -> Result<SecretBytes, Error> {

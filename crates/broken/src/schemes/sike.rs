@@ -35,7 +35,7 @@ impl<P: Parameters> NativeKem for Sike<P> {
     }
 
     fn generate(&self, random: &mut Random<'_>) -> Result<Arc<dyn KemSecret>, Error> {
-        DecapsulationKey::<P>::random(random).map(Pair::share)
+        DecapsulationKey::<P>::generate(random).map(Pair::share)
     }
 
     fn parse_secret(&self, secret: &[u8]) -> Result<Arc<dyn KemSecret>, Error> {
@@ -59,7 +59,7 @@ impl<P: Parameters> NativeKem for Sike<P> {
         count: usize,
         random: &mut Random<'_>,
     ) -> Vec<Result<Arc<dyn KemSecret>, Error>> {
-        match sike::random_batch::<P, _>(count, random) {
+        match sike::generate_batch::<P, _>(count, random) {
             // A move would leave the secrets in the vector's memory.
             Ok(keys) => keys.iter().map(|key| Ok(Pair::share(key.clone()))).collect(),
             Err(error) => vec![Err(error); count],

@@ -12,8 +12,8 @@ use crate::SharedSecret;
 use crate::exchange::Want;
 use crate::sidh::Side;
 
-/// [`DecapsulationKey::random`], `count` times.
-pub fn random_batch<P: Parameters, R: TryCryptoRng + ?Sized>(
+/// [`DecapsulationKey::generate`], `count` times.
+pub fn generate_batch<P: Parameters, R: TryCryptoRng + ?Sized>(
     count: usize,
     rng: &mut R,
 ) -> Result<Vec<DecapsulationKey<P>>, Error> {

@@ -6,8 +6,8 @@
 //!
 //! With compressed keys, such as [`P434Compressed`](crate::P434Compressed), the sides are exchanged, and
 //! decapsulation compares the sender's curve and one point on it. Its implicit rejection is the one
-//! specified, not the incomplete one of Microsoft's library. A ciphertext can be changed so that it is
-//! still accepted, though with another shared secret.
+//! specified, not the incomplete one of Microsoft's library. But some changed ciphertexts are still
+//! accepted, and which ones reveals the secret key.
 //!
 //! Single operations use no heap and run on a stack of 128 KiB; batches and compressed keys need up to
 //! 400 KiB. The types also implement the traits of the `kem` crate.
@@ -26,7 +26,7 @@ use rand_core::TryCryptoRng;
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 use zeroize::ZeroizeOnDrop;
 
-pub use self::batch::{decap_batch, encap_batch, random_batch};
+pub use self::batch::{decap_batch, encap_batch, generate_batch};
 use self::variant::{HasVariant, Rejection};
 use crate::SharedSecret;
 use crate::buffer::{Buffer, Invariant, Scalar, Triple};
@@ -54,7 +54,7 @@ impl<P: HasVariant> Parameters for P {}
 /// use getrandom::SysRng;
 /// use isokex_broken::{P434, sike::DecapsulationKey};
 ///
-/// let secret = DecapsulationKey::<P434>::random(&mut SysRng)?;
+/// let secret = DecapsulationKey::<P434>::generate(&mut SysRng)?;
 /// let loaded = DecapsulationKey::<P434>::from_bytes(secret.as_bytes())?;
 /// assert_eq!(loaded.encapsulation_key(), secret.encapsulation_key());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -71,7 +71,7 @@ pub struct DecapsulationKey<P> {
 /// use getrandom::SysRng;
 /// use isokex_broken::{P434, sike::{DecapsulationKey, EncapsulationKey}};
 ///
-/// let secret = DecapsulationKey::<P434>::random(&mut SysRng)?;
+/// let secret = DecapsulationKey::<P434>::generate(&mut SysRng)?;
 /// let received = EncapsulationKey::<P434>::from_bytes(secret.encapsulation_key().as_bytes())?;
 /// let (ciphertext, sent) = received.encap(&mut SysRng)?;
 /// assert_eq!(secret.decap(ciphertext.as_bytes())?, sent);
@@ -89,7 +89,7 @@ pub struct EncapsulationKey<P> {
 /// use getrandom::SysRng;
 /// use isokex_broken::{P434, sike::DecapsulationKey};
 ///
-/// let secret = DecapsulationKey::<P434>::random(&mut SysRng)?;
+/// let secret = DecapsulationKey::<P434>::generate(&mut SysRng)?;
 /// let (ciphertext, sent) = secret.encapsulation_key().encap(&mut SysRng)?;
 /// let mut altered = ciphertext.as_bytes().to_vec();
 /// altered[345] ^= 1;
@@ -121,7 +121,7 @@ impl<P: Parameters> DecapsulationKey<P> {
 
     /// A fresh key, from two requests to `rng`: the rejection value, then the scalar.
     /// [`P434BoringSsl`](crate::P434BoringSsl) makes one, for 27 bytes.
-    pub fn random<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
+    pub fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
         Ok(Self::complete(&Self::draw(rng).map_err(|_| Error::Random)?))
     }
 
@@ -148,7 +148,7 @@ impl<P: Parameters> DecapsulationKey<P> {
     }
 
     /// Recovers the shared secret. Only a wrong length is an error: any other invalid ciphertext gives
-    /// an unrelated secret, in the same time.
+    /// an unrelated secret. The time shows no more than whether a compressed one is plainly malformed.
     ///
     /// [`P434BoringSsl`](crate::P434BoringSsl) also needs the system's random source.
     pub fn decap(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
@@ -163,14 +163,13 @@ impl<P: Parameters> DecapsulationKey<P> {
         rng: &mut R,
     ) -> Result<SharedSecret, Error> {
         let stand_in = self.admit(ciphertext, rng)?;
-        let agreed =
-            run::<P>(Side::B, Want::Shared, Stage::Decrypt, self.agreement_task(ciphertext));
+        let agreed = run::<P>(Stage::Decrypt, self.agreement_task(ciphertext));
         let message = Self::unmask(ciphertext, &agreed);
         let (mut sender, mut claim) = (self.public.sender_task(&message), Self::sent(ciphertext));
         if P::COMPRESSION.is_some() {
             (sender.peer, claim) = (&self.bytes[Self::PUBLIC.end..], &agreed.public);
         }
-        let rebuilt = run::<P>(Side::A, Want::Public, Stage::Claim, sender);
+        let rebuilt = run::<P>(Stage::Claim, sender);
         Ok(Self::verdict(ciphertext, rebuilt.public.ct_eq(claim), &message, stand_in))
     }
 
@@ -191,10 +190,7 @@ impl<P: Parameters> DecapsulationKey<P> {
     }
 
     fn complete(drawn: &[u8]) -> Self {
-        Self::assemble(
-            drawn,
-            &run::<P>(Side::B, Want::Public, Stage::Generate, Self::task(drawn, &[])),
-        )
+        Self::assemble(drawn, &run::<P>(Stage::Generate, Self::task(drawn, &[])))
     }
 
     fn assemble(drawn: &[u8], done: &Task<'_>) -> Self {
@@ -298,10 +294,7 @@ impl<P: Parameters> EncapsulationKey<P> {
     }
 
     fn encap_message(&self, message: &Message) -> (Ciphertext, SharedSecret) {
-        Self::seal(
-            message,
-            &run::<P>(Side::A, Want::Both, Stage::Encrypt, self.sender_task(message)),
-        )
+        Self::seal(message, &run::<P>(Stage::Encrypt, self.sender_task(message)))
     }
 
     fn sender_task(&self, message: &Message) -> Task<'_> {
@@ -324,12 +317,16 @@ impl Ciphertext {
     }
 }
 
-/// One step of the KEM: what `side` wants of plain SIDH, or that `stage` with compressed keys.
-fn run<P: Parameters>(side: Side, want: Want, stage: Stage, task: Task<'_>) -> Task<'_> {
-    match P::COMPRESSION {
-        Some(compression) => compression.run_one(stage, task),
-        None => P::SET.run_one(side, want, task),
-    }
+/// One stage of the KEM, with plain keys or compressed ones.
+fn run<P: Parameters>(stage: Stage, task: Task<'_>) -> Task<'_> {
+    let (side, want) = match (P::COMPRESSION, stage) {
+        (Some(compression), _) => return compression.run_one(stage, task),
+        (None, Stage::Generate) => (Side::B, Want::Public),
+        (None, Stage::Encrypt) => (Side::A, Want::Both),
+        (None, Stage::Decrypt) => (Side::B, Want::Shared),
+        (None, Stage::Claim) => (Side::A, Want::Public),
+    };
+    P::SET.run_one(side, want, task)
 }
 
 /// Hides a message under a j-invariant, or reveals it again.

@@ -36,7 +36,7 @@ fn a_basis_past_the_references_table_is_found() {
 fn the_least_and_the_greatest_secret_work() {
     fn check<P: Parameters>() {
         for fill in [0, 0xff] {
-            let key = DecapsulationKey::<P>::random(&mut Replay::new(&[fill; 80])).unwrap();
+            let key = DecapsulationKey::<P>::generate(&mut Replay::new(&[fill; 80])).unwrap();
             let public = EncapsulationKey::<P>::from_bytes(key.encapsulation_key().as_bytes());
             let (ciphertext, shared) =
                 public.unwrap().encap(&mut Replay::new(&[fill; 32])).unwrap();

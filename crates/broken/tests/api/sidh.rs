@@ -72,7 +72,7 @@ fn the_2017_variant_matches_cloudflares_vectors() {
 #[test]
 fn the_2017_variant_samples_multiples_of_its_primes() {
     let sample =
-        |side, stream: &[u8]| SecretKey::<P751Of2017>::random(side, &mut Replay::new(stream));
+        |side, stream: &[u8]| SecretKey::<P751Of2017>::generate(side, &mut Replay::new(stream));
     let mut expected = [0xff; 48];
     (expected[0], expected[46], expected[47]) = (0xfe, 0x0f, 0);
     assert_eq!(sample(Side::A, &[0xff; 48]).unwrap().as_bytes(), expected);
@@ -110,7 +110,7 @@ fn bad_input_names_its_cause() {
         Err(Error::Length { found: 331, .. })
     ));
     assert_eq!(
-        SecretKey::<P434>::random(Side::B, &mut Replay::new(&[0; 27])).unwrap_err(),
+        SecretKey::<P434>::generate(Side::B, &mut Replay::new(&[0; 27])).unwrap_err(),
         Error::Random
     );
 
@@ -129,7 +129,7 @@ fn bad_input_names_its_cause() {
         arbitrary[0] = 2;
         assert_eq!(PublicKey::<P434>::from_bytes_of_any_side(&arbitrary), Err(Error::NoSide));
         let secret =
-            |side| SecretKey::<P434>::random(side, &mut ChaCha8Rng::seed_from_u64(1)).unwrap();
+            |side| SecretKey::<P434>::generate(side, &mut ChaCha8Rng::seed_from_u64(1)).unwrap();
         let (from_a, from_b) = (secret(Side::A).public_key(), secret(Side::B).public_key());
         assert_eq!(secret(Side::A).agree(&from_a), Err(Error::SameSide));
         let results = agree_batch(vec![(secret(Side::A), &from_a), (secret(Side::A), &from_b)]);
@@ -143,7 +143,7 @@ fn an_exchange_needs_no_heap_and_little_stack() {
         assert_frugal(|| {
             let rng = &mut ChaCha8Rng::seed_from_u64(2);
             let [a, b] =
-                [Side::A, Side::B].map(|side| SecretKey::<P751>::random(side, rng).unwrap());
+                [Side::A, Side::B].map(|side| SecretKey::<P751>::generate(side, rng).unwrap());
             let (from_a, from_b) = (a.public_key(), b.public_key());
             assert_eq!(a.agree(&from_b).unwrap(), b.agree(&from_a).unwrap());
         });

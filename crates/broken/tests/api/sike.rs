@@ -1,7 +1,7 @@
 use isokex::hazmat::Replay;
 use isokex::{Backend, Error};
 use isokex_broken::sike::{
-    DecapsulationKey, EncapsulationKey, Parameters, decap_batch, encap_batch, random_batch,
+    DecapsulationKey, EncapsulationKey, Parameters, decap_batch, encap_batch, generate_batch,
 };
 use isokex_broken::{P434, P434BoringSsl, P434Compressed, P503, P610, P751, P751Padded};
 use kem::{Decapsulate, Encapsulate, Kem, KeyExport, TryKeyInit};
@@ -44,7 +44,7 @@ pub(crate) fn check_vectors<P: Parameters>(name: &str) {
         let (key_stream, message_stream) =
             (&mut Replay::new(&for_keys), &mut Replay::new(&for_messages));
         for vector in vectors.iter().take(alone) {
-            let key = DecapsulationKey::<P>::random(key_stream).unwrap();
+            let key = DecapsulationKey::<P>::generate(key_stream).unwrap();
             assert_eq!(key.as_bytes(), bytes(vector, "sk"), "{backend}");
             assert_eq!(key.encapsulation_key().as_bytes(), bytes(vector, "pk"));
             assert!(EncapsulationKey::<P>::from_bytes(&bytes(vector, "pk")).is_ok());
@@ -59,7 +59,7 @@ pub(crate) fn check_vectors<P: Parameters>(name: &str) {
         if backend == Backend::Emulated && name.ends_with("compressed") {
             return; // Their batches are the loops above.
         }
-        let keys = random_batch::<P, _>(vectors.len(), &mut Replay::new(&for_keys)).unwrap();
+        let keys = generate_batch::<P, _>(vectors.len(), &mut Replay::new(&for_keys)).unwrap();
         assert_eq!(
             keys.iter().flat_map(|key| key.as_bytes().to_vec()).collect::<Vec<_>>(),
             joined(&["sk"])
@@ -96,7 +96,8 @@ fn the_boringssl_variant_matches_its_vectors() {
             let key = DecapsulationKey::<P434BoringSsl>::from_bytes(&secret).unwrap();
             assert_eq!(key.encapsulation_key().as_bytes(), bytes(vector, "public_key"));
             let drawn =
-                DecapsulationKey::<P434BoringSsl>::random(&mut Replay::new(&secret[..27])).unwrap();
+                DecapsulationKey::<P434BoringSsl>::generate(&mut Replay::new(&secret[..27]))
+                    .unwrap();
             assert_eq!(drawn.as_bytes(), secret);
             let (ciphertext, shared) =
                 key.encapsulation_key().encap(&mut Replay::new(&bytes(vector, "message"))).unwrap();
@@ -122,7 +123,7 @@ fn the_boringssl_variant_matches_its_vectors() {
 #[test]
 fn degenerate_ciphertexts_give_the_rejection_secret() {
     fn check<P: Parameters>() {
-        let key = DecapsulationKey::<P>::random(&mut ChaCha8Rng::seed_from_u64(1)).unwrap();
+        let key = DecapsulationKey::<P>::generate(&mut ChaCha8Rng::seed_from_u64(1)).unwrap();
         for fill in [0, 1, 0xff] {
             let ciphertext = vec![fill; EncapsulationKey::<P>::CIPHERTEXT_LEN];
             let expected = rejection_secret(&key, &ciphertext);
@@ -139,7 +140,7 @@ fn degenerate_ciphertexts_give_the_rejection_secret() {
 fn a_bad_item_leaves_the_rest_of_a_batch_alone() {
     on_every_backend(|backend| {
         let rng = &mut ChaCha8Rng::seed_from_u64(2);
-        let key = DecapsulationKey::<P434>::random(rng).unwrap();
+        let key = DecapsulationKey::<P434>::generate(rng).unwrap();
         let counts: &[usize] =
             if backend == Backend::Ifma { &[0, 1, 4, 5, 8, 9, 13, 17] } else { &[0, 7] };
         for &count in counts {
@@ -161,11 +162,14 @@ fn a_bad_item_leaves_the_rest_of_a_batch_alone() {
 fn a_failing_random_source_gives_no_key() {
     for available in [0, 16, 43] {
         assert_eq!(
-            DecapsulationKey::<P434>::random(&mut Replay::new(&vec![0; available])).unwrap_err(),
+            DecapsulationKey::<P434>::generate(&mut Replay::new(&vec![0; available])).unwrap_err(),
             Error::Random
         );
     }
-    assert_eq!(random_batch::<P434, _>(2, &mut Replay::new(&[0; 87])).unwrap_err(), Error::Random);
+    assert_eq!(
+        generate_batch::<P434, _>(2, &mut Replay::new(&[0; 87])).unwrap_err(),
+        Error::Random
+    );
     let key = EncapsulationKey::<P434>::from_bytes(&[0; 330]).unwrap();
     assert_eq!(key.encap(&mut Replay::new(&[0; 15])).unwrap_err(), Error::Random);
     assert_eq!(encap_batch(&[&key, &key], &mut Replay::new(&[0; 31])).unwrap_err(), Error::Random);
@@ -199,7 +203,7 @@ fn an_operation_needs_no_heap_and_little_stack() {
     on_every_backend(|_| {
         assert_frugal(|| {
             let rng = &mut ChaCha8Rng::seed_from_u64(4);
-            let key = DecapsulationKey::<P751>::random(rng).unwrap();
+            let key = DecapsulationKey::<P751>::generate(rng).unwrap();
             let (ciphertext, shared) = key.encapsulation_key().encap(rng).unwrap();
             assert_eq!(key.decap(ciphertext.as_bytes()).unwrap(), shared);
         });

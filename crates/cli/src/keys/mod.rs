@@ -87,7 +87,7 @@ pub(crate) fn run(command: Command, allow_broken: bool) -> Result<()> {
                 side.is_some() || scheme.kind() != Kind::Sided,
                 Usage(format!("{scheme} needs --side a or --side b; the peer takes the other"))
             );
-            let key = SecretKey::random(on_side(scheme, side)?, &mut SysRng)?;
+            let key = SecretKey::generate(on_side(scheme, side)?, &mut SysRng)?;
             files::write_secret(&output, key.to_pem().as_bytes())
                 .map_err(|error| with_way_back(error, &output))?;
             if files::is_standard(&output) {

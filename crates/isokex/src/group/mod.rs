@@ -9,7 +9,7 @@
 //! use isokex::group::{Member, Message, RingScheme, Roster};
 //! use isokex::{Scheme, SecretKey};
 //!
-//! let keys = [(); 3].map(|()| SecretKey::random(Scheme::X25519, &mut SysRng).unwrap());
+//! let keys = [(); 3].map(|()| SecretKey::generate(Scheme::X25519, &mut SysRng).unwrap());
 //! let roster = Roster::new(keys.iter().map(|key| key.public_key().clone()).collect())?;
 //! let members = keys.map(|key| Member::new(&key, roster.clone()).unwrap());
 //! let scheme = RingScheme::try_from(Scheme::CTIDH512)?;

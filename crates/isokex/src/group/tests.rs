@@ -284,8 +284,8 @@ fn a_roster_is_of_distinct_keys_of_one_scheme() {
     assert_eq!(Member::new(&keys[3], roster(&keys[..3]).unwrap()).unwrap_err(), Error::NotMember);
     keys[2] = keys[0].clone();
     assert_eq!(roster(&keys[..4]), Err(Error::DuplicateMember { first: 1, second: 3 }));
-    keys[1] = SecretKey::random(Scheme::CTIDH512, &mut SysRng).unwrap();
+    keys[1] = SecretKey::generate(Scheme::CTIDH512, &mut SysRng).unwrap();
     assert!(matches!(roster(&keys[..2]), Err(Error::MixedRoster { member: 2, .. })));
-    keys[0] = SecretKey::random(Scheme::HRSS, &mut SysRng).unwrap();
+    keys[0] = SecretKey::generate(Scheme::HRSS, &mut SysRng).unwrap();
     assert_eq!(roster(&keys[..2]), Err(Error::UnfitRoster(Scheme::HRSS)));
 }

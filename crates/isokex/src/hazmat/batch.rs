@@ -23,14 +23,14 @@ pub fn width(scheme: Scheme) -> usize {
     }
 }
 
-/// [`RawSecret::random`], `count` times.
-pub fn random<R: TryCryptoRng + ?Sized>(
+/// [`RawSecret::generate`], `count` times.
+pub fn generate<R: TryCryptoRng + ?Sized>(
     scheme: Scheme,
     count: usize,
     rng: &mut R,
 ) -> Vec<Result<RawSecret, Error>> {
     let Primitive::Kem(kem) = scheme.primitive() else {
-        return (0..count).map(|_| RawSecret::random(scheme, rng)).collect();
+        return (0..count).map(|_| RawSecret::generate(scheme, rng)).collect();
     };
     let secrets = kem.generate_batch(count, &mut adapt(rng)).into_iter();
     secrets.map(|secret| Ok(RawSecret { scheme, form: Form::Kem(secret?) })).collect()

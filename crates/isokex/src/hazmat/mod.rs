@@ -7,7 +7,7 @@
 //! use getrandom::SysRng;
 //! use isokex::{Scheme, hazmat::RawSecret};
 //!
-//! let [a, b, c] = [(); 3].map(|()| RawSecret::random(Scheme::X25519, &mut SysRng).unwrap());
+//! let [a, b, c] = [(); 3].map(|()| RawSecret::generate(Scheme::X25519, &mut SysRng).unwrap());
 //! let ab = b.blind(&a.public_key()?)?;
 //! let ac = c.blind(&a.public_key()?)?;
 //! assert_eq!(c.shared(&ab)?, b.shared(&ac)?);
@@ -35,7 +35,7 @@ use crate::{Error, Kind, PublicKey, Scheme, SharedKey, Side, kdf};
 /// use getrandom::SysRng;
 /// use isokex::{Scheme, SecretKey, hazmat::RawSecret};
 ///
-/// let secret = RawSecret::random(Scheme::CTIDH512, &mut SysRng)?;
+/// let secret = RawSecret::generate(Scheme::CTIDH512, &mut SysRng)?;
 /// let public = secret.public_key()?;
 /// assert_eq!(SecretKey::try_from(secret)?.public_key(), &public);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -55,7 +55,7 @@ enum Form {
 
 impl RawSecret {
     /// Samples a secret as the scheme's reference does, so the same stream gives the same secret.
-    pub fn random<R: TryCryptoRng + ?Sized>(scheme: Scheme, rng: &mut R) -> Result<Self, Error> {
+    pub fn generate<R: TryCryptoRng + ?Sized>(scheme: Scheme, rng: &mut R) -> Result<Self, Error> {
         let form = match scheme.primitive() {
             Primitive::Kem(kem) => Form::Kem(kem.generate(&mut adapt(rng))?),
             _ => Form::Map(scheme.action()?.sample(&mut adapt(rng))?),
