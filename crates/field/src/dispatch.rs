@@ -100,7 +100,7 @@ macro_rules! run_all {
 /// Runs `job` in the field of `M`.
 pub fn run_fp<M: Modulus, J: PrimeJob>(job: J) -> J::Output {
     // Isogenies of large degree over the largest prime need the most.
-    const STACK: usize = 96 << 10;
+    const STACK: usize = 108 << 10;
     on_current_backend!(
         |multiplier| in_wiped_frame::<STACK, _, _>(Scalar::<M, _, 1>::new(multiplier), |f| job
             .run(f)),
