@@ -54,8 +54,9 @@ impl Subject {
     }
 }
 
-/// Each has one digit, so that the arguments, and with them the stack, lie at the same addresses.
-const SEEDS: [u8; 3] = [1, 2, 3];
+/// A branch on one bit goes the same way under all of these once in 128 times. Each has one digit, so
+/// that the arguments, and with them the stack, lie at the same addresses.
+const SEEDS: [u8; 8] = [1, 2, 3, 4, 5, 6, 7, 8];
 
 fn check(watch: Watch, backends: &[Backend], names: &[&str], leaks: &[&str]) -> Result<()> {
     let (code, mut verdicts) = (Code::of_this_program()?, Verdicts::default());
@@ -80,7 +81,8 @@ fn compare(
     name: &str,
 ) -> Result<Result<String, String>> {
     let (mut public, mut first) = (Public::default(), Vec::new());
-    for seed in SEEDS {
+    // Many calls of each division are compared, so fewer secrets do.
+    for seed in SEEDS.into_iter().take(if watch == Watch::Vectors { SEEDS.len() } else { 3 }) {
         let subject = Subject { backend, name: name.into(), seed };
         let (events, ending) = tracer::run(code, watch, &subject, &mut public)?;
         if seed == SEEDS[0] {
