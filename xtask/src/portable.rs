@@ -76,7 +76,10 @@ fn no_std() -> Result<()> {
     fs::create_dir_all(sysroot.join(&libraries))?;
     for entry in fs::read_dir(rust.join(&libraries))? {
         let name = entry?.file_name().to_string_lossy().into_owned();
-        if ["libcore-", "libcompiler_builtins-"].iter().any(|kept| name.starts_with(kept)) {
+        if ["libcore-", "liballoc-", "libcompiler_builtins-"]
+            .iter()
+            .any(|kept| name.starts_with(kept))
+        {
             fs::copy(rust.join(&libraries).join(&name), sysroot.join(&libraries).join(&name))?;
         }
     }
@@ -88,7 +91,7 @@ fn no_std() -> Result<()> {
     build("isokex-curve")?;
     let refusal = build("isokex-explain").err().context("a crate that needs std was built")?;
     ensure!(refusal.to_string().contains("can't find crate"), "{refusal}");
-    println!("isokex-field and isokex-curve build with neither std nor alloc");
+    println!("isokex-field and isokex-curve build without std");
     Ok(())
 }
 

@@ -59,7 +59,7 @@ impl Bench {
     fn new(scheme: Scheme) -> Result<Self> {
         let (own, mut rng) = (scheme.with_side(Side::B), ChaCha8Rng::seed_from_u64(0));
         let mut sparse = vec![0; 2048];
-        sparse.iter_mut().step_by(40).for_each(|byte| *byte = 1);
+        sparse.iter_mut().skip(7).step_by(40).for_each(|byte| *byte = 1);
         let fixed = || match scheme.kind() {
             Kind::Kem => RawSecret::generate(own, &mut Replay::new(&sparse)),
             _ => RawSecret::from_bytes(own, &sparse[..own.sizes().secret]),
