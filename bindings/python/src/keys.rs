@@ -5,7 +5,7 @@ use isokex::{Error, Scheme};
 use isokex_bindings::{Class, key_file, key_files};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString, PyType};
+use pyo3::types::{IntoPyDict, PyBytes, PyString, PyType};
 
 use crate::broken::Key;
 use crate::convert::{Bytes, Output, Text};
@@ -148,7 +148,7 @@ impl PublicKey {
     ///
     /// An SIDH key is trusted to be on the `side` given. Without one, its points decide.
     #[classmethod]
-    #[pyo3(signature = (scheme, data, side = None))]
+    #[pyo3(signature = (scheme, data, *, side = None))]
     fn from_bytes<'py>(
         class: &Bound<'py, PyType>,
         scheme: &str,
@@ -224,9 +224,11 @@ impl PublicKey {
 
     /// A pickle is read as any other bytes are, so it is validated.
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-        let key = this.get();
-        let arguments = (key.scheme(), key.to_bytes(), key.side());
-        Ok((this.get_type().getattr("from_bytes")?, arguments).into_pyobject(this.py())?.into_any())
+        let (py, key) = (this.py(), this.get());
+        let (read, side) = (this.get_type().getattr("from_bytes")?, [("side", key.side())]);
+        let keywords = side.into_py_dict(py)?;
+        let read = py.import("functools")?.call_method("partial", (read,), Some(&keywords))?;
+        Ok((read, (key.scheme(), key.to_bytes())).into_pyobject(py)?.into_any())
     }
 
     fn __copy__(this: Py<Self>) -> Py<Self> {

@@ -17,7 +17,7 @@ def test_docstrings(module):
     assert failed == 0 < attempted
 
 
-@pytest.mark.parametrize("page", ["../README.md", "../../../docs/python.md"])
+@pytest.mark.parametrize("page", ["../README.md", "../../../README.md", "../../../docs/python.md"])
 def test_pages(page, tmp_path, monkeypatch):
     blocks = re.findall(r"```python\n(.*?)```", (HERE / page).read_text(), re.DOTALL)
     assert blocks
