@@ -129,7 +129,7 @@ impl Results<'_> {
         for (index, arm) in self.tally.arms.iter().enumerate() {
             let label = self.design.label(index);
             let note = |(cause, count)| {
-                format!("{label}: {count} failed ({cause}), and are in no percentile.")
+                format!("{label}: {count} failed ({cause}). Failures are in no percentile.")
             };
             notes.extend(arm.failures.iter().map(note));
         }
