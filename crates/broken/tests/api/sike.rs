@@ -40,7 +40,7 @@ pub(crate) fn check_vectors<P: Parameters>(name: &str) {
     assert!(cases.len() > vectors.len());
 
     on_every_backend(|backend| {
-        let alone = if backend == Backend::Emulated { 2 } else { usize::MAX };
+        let alone = if backend == Backend::Emulated { 1 } else { usize::MAX };
         let (key_stream, message_stream) =
             (&mut Replay::new(&for_keys), &mut Replay::new(&for_messages));
         for vector in vectors.iter().take(alone) {

@@ -56,7 +56,7 @@ impl<'a> Live<'a> {
     pub(super) async fn run(
         mut self,
         design: &Design,
-        mut observe: impl FnMut(&Sample) -> Result<()>,
+        mut observe: impl FnMut(Sample<'static>) -> Result<()>,
     ) -> Result<(Tally, Option<&'static str>)> {
         let (mut stop, mut tally) = (Stop::new()?, Tally::new(design));
         let duration = Duration::from_secs_f64(self.args.duration);
@@ -90,8 +90,8 @@ impl<'a> Live<'a> {
                 let sample =
                     Sample { slot, outcome: outcome.map_err(|(cause, _)| cause), link: None };
                 tally.record(&sample);
-                observe(&sample)?;
                 round[slot.arm] = Some(sample.outcome.ok());
+                observe(sample)?;
                 if let Some(whole) = round.iter().copied().collect::<Option<Vec<_>>>() {
                     tally.record_round(&whole);
                     round.fill(None);

@@ -40,16 +40,20 @@ fn simulate(args: &Args, design: &Design, groups: &[&Group]) -> Result<()> {
 fn connect(args: &Args, address: &Address, design: &Design, groups: &[&Group]) -> Result<()> {
     let (tally, stopped) = tls::on_network(async {
         let live = Live::new(&args.live, address, groups, args.timeout).await?;
-        // An earlier run's rows stay until this run has one, since a wrong --ca ends it before that.
+        // An earlier run's rows stay until this run has measured a handshake, which a wrong --ca prevents.
         let open = || Csv::open(&args.output, design);
         let is_new = !args.output.csv.as_ref().is_some_and(|path| path.is_file());
-        let mut csv = is_new.then(open).transpose()?;
+        let (mut csv, mut unwritten) = (is_new.then(open).transpose()?, Vec::new());
         live.run(design, |sample| {
+            let failed = sample.outcome.is_err();
+            unwritten.push(sample);
             let csv = match &mut csv {
                 Some(csv) => csv,
+                None if failed => return Ok(()),
                 unopened => unopened.insert(open()?),
             };
-            csv.write(sample).and_then(|()| csv.flush())
+            unwritten.drain(..).try_for_each(|sample| csv.write(&sample))?;
+            csv.flush()
         })
         .await
     })?;

@@ -114,9 +114,12 @@ fn refusals_and_stalls_count_as_failures() {
     let server = site.serve("--groups x25519");
     let args = "--arm x25519 --arm cecpq2 --handshakes 2 --json --target";
     site.write("c.csv", "earlier rows");
-    experiment(&site, &format!("{args} {} --ca client.pem --csv c.csv", server.address))
-        .assert_failed(1, &["certificate refused"]);
-    assert_eq!(site.read("c.csv"), "earlier rows");
+    // Among these seeds, either arm goes first.
+    for seed in 0..6 {
+        let wrong = format!("{args} {} --ca client.pem --csv c.csv --seed {seed}", server.address);
+        experiment(&site, &wrong).assert_failed(1, &["certificate refused"]);
+        assert_eq!(site.read("c.csv"), "earlier rows");
+    }
 
     let ran = experiment(&site, &format!("{args} {} --ca ca.pem --csv c.csv", server.address));
     assert!(site.read("c.csv").starts_with("mode,") && site.read("c.csv").lines().count() == 5);
