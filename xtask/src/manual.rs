@@ -4,7 +4,7 @@
 //! repository. In a `console` block the lines without a prompt are the output to expect.
 
 use std::net::TcpListener;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 use std::{env, fs};
@@ -27,13 +27,10 @@ pub(crate) struct Args {
 /// A block that has a line with one of these builds or installs something.
 const BUILDERS: [&str; 4] = ["cargo ", "pip ", "make -C", "go run"];
 
-const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
-
 pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     // With the features of the workspace's tests, nothing is compiled twice.
-    let build = ["test", "--workspace", "--locked", "--test", "commands", "--no-run"];
-    tool::output(Command::new(env!("CARGO")).args(build).current_dir(ROOT))?;
-    let listing = tool::output(Command::new("git").arg("ls-files").current_dir(ROOT))?;
+    tool::output(&mut tool::cargo("test --workspace --locked --test commands --no-run"))?;
+    let listing = tool::output(Command::new("git").arg("ls-files").current_dir(tool::root()))?;
     let files: Vec<_> = str::from_utf8(&listing)?.lines().collect();
     let is_wanted = |page: &&&str| {
         page.ends_with(".md")
@@ -42,9 +39,9 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
 
     let (mut ran, mut failures) = (0, 0);
     for page in files.iter().filter(is_wanted) {
-        let (text, start) = (fs::read_to_string(Path::new(ROOT).join(page))?, Instant::now());
+        let (text, start) = (fs::read_to_string(tool::root().join(page))?, Instant::now());
         for path in text.split('`').filter(|span| is_source_path(span)) {
-            ensure!(Path::new(ROOT).join(path).exists(), "{page} names {path}, which is not there");
+            ensure!(tool::root().join(path).exists(), "{page} names {path}, which is not there");
         }
         let mut blocks = blocks(&text);
         let total = blocks.len();
@@ -104,7 +101,7 @@ fn run_page(script: &str, files: &[&str]) -> Result<()> {
         let port: u16 = digits.parse().context("a port does not follow localhost")?;
         TcpListener::bind(("localhost", port)).with_context(|| format!("port {port} is in use"))?;
     }
-    let (root, scratch) = (Path::new(ROOT), tempfile::tempdir()?);
+    let (root, scratch) = (tool::root(), tempfile::tempdir()?);
     let (copy, log) = (scratch.path().join("isokex"), scratch.path().join("log"));
     for file in files {
         fs::create_dir_all(copy.join(file).parent().expect("a file lies in the copy"))?;

@@ -69,13 +69,11 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     Ok(if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
-
 /// The number of planted leaks, if valgrind found every one of them and nothing else.
 fn watch(valgrind: &Path, harness: &Path, backend: &str, scheme: &str) -> Result<u32> {
     let output = Command::new(valgrind)
         .args(["--error-exitcode=1", "--default-suppressions=no", "--leak-check=no"])
-        .arg(format!("--suppressions={ROOT}/crates/taint/planted.supp"))
+        .arg(format!("--suppressions={}/crates/taint/planted.supp", tool::root().display()))
         .arg(harness)
         .args([backend, scheme])
         .output()

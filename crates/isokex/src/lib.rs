@@ -48,3 +48,7 @@ pub use isokex_field::{Backend, BackendError};
 pub use key_file::KeyFile;
 pub use keys::{PublicKey, SecretKey, SharedKey};
 pub use scheme::{Kind, Scheme, Side, Sizes, Status};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

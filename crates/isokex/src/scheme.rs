@@ -150,7 +150,9 @@ impl Scheme {
     /// Finds a scheme by its name, in any letter case. `parse` does this among [`Scheme::ALL`].
     pub fn find(name: &str, among: &[Self]) -> Result<Self, Error> {
         let found = among.iter().find(|scheme| scheme.name().eq_ignore_ascii_case(name));
-        found.copied().ok_or_else(|| Error::UnknownScheme(name.chars().take(64).collect()))
+        // A key given in a name's place is longer than any name, and must not be quoted.
+        let quoted = if name.len() <= 32 { name } else { "(too long to be a name)" };
+        found.copied().ok_or_else(|| Error::UnknownScheme(quoted.into()))
     }
 
     #[doc(hidden)]

@@ -14,6 +14,8 @@ fn names_are_distinct_and_ignore_case() {
     }
     assert_eq!(Scheme::ALL.iter().collect::<HashSet<_>>().len(), Scheme::ALL.len());
     assert_eq!("sike-p434".parse::<Scheme>(), Err(Error::UnknownScheme("sike-p434".into())));
+    let misplaced_key = "5e".repeat(32);
+    assert!(!misplaced_key.parse::<Scheme>().unwrap_err().to_string().contains("5e"));
 }
 
 #[test]

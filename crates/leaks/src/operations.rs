@@ -1,5 +1,6 @@
 //! Each scheme's operations on secrets, as steps that a check can watch.
 
+use std::fmt::Debug;
 use std::hint::black_box;
 
 use anyhow::Result;
@@ -10,7 +11,7 @@ use isokex_broken::ring::Parameters;
 use rand_chacha::ChaCha8Rng;
 use rand_core::SeedableRng;
 
-/// Draws its secrets from the source that it is given. A refusal is as good as a result here.
+/// Draws its secrets from the source that it is given.
 pub(crate) type Operation = Box<dyn Fn(&mut ChaCha8Rng)>;
 
 /// The schemes with keys, and the rings of SIDH.
@@ -34,7 +35,7 @@ pub(crate) fn of(name: &str) -> Result<Vec<(&'static str, Operation)>> {
             "sidh-p747" => Parameters::p747().scheme(),
             _ => Parameters::generate(3, 256)?.merged_scheme(),
         };
-        return Ok(vec![("ring", Box::new(move |rng| drop(black_box(ring(&scheme, rng)))))]);
+        return Ok(vec![("ring", Box::new(move |rng| succeed(ring(&scheme, rng))))]);
     };
     let (own, backend) = (scheme.with_side(Side::B), Backend::current());
     Backend::best().select()?;
@@ -44,31 +45,39 @@ pub(crate) fn of(name: &str) -> Result<Vec<(&'static str, Operation)>> {
 
     let (recipient, received) = (peer.clone(), ciphertext.clone());
     let mut operations: Vec<(_, Operation)> = vec![
-        ("keygen", Box::new(move |rng| drop(black_box(SecretKey::generate(own, rng))))),
-        ("encap", Box::new(move |rng| drop(black_box(recipient.encap(rng))))),
+        ("keygen", Box::new(move |rng| succeed(SecretKey::generate(own, rng)))),
+        ("encap", Box::new(move |rng| succeed(recipient.encap(rng)))),
     ];
     // Where both sides are alike, encapsulation has covered an agreement.
     if scheme.kind() != Kind::Commuting {
         let decap = move |rng: &mut _| SecretKey::generate(own, rng)?.decap(&received);
-        operations.push(("decap", Box::new(move |rng| drop(black_box(decap(rng))))));
+        operations.push(("decap", Box::new(move |rng| succeed(decap(rng)))));
     }
     if batch::width(scheme) > 1 && backend == Backend::Ifma {
         let batches = move |rng: &mut ChaCha8Rng| {
             let side = if scheme.kind() == Kind::Kem { own } else { scheme.with_side(Side::A) };
             let secrets = batch::generate(side, batch::width(scheme), rng);
-            let secrets: Vec<&RawSecret> = secrets.iter().flatten().collect();
-            black_box(batch::public_key(&secrets));
+            let secrets: Vec<&RawSecret> =
+                secrets.iter().map(|s| s.as_ref().expect(REFUSED)).collect();
+            batch::public_key(&secrets).into_iter().for_each(succeed);
             if scheme.kind() == Kind::Kem {
-                black_box(batch::encap(&vec![&peer; secrets.len()], rng));
+                batch::encap(&vec![&peer; secrets.len()], rng).into_iter().for_each(succeed);
                 let pairs = secrets.iter().map(|&secret| (secret, &ciphertext[..]));
-                black_box(batch::decap(&Vec::from_iter(pairs), rng));
+                batch::decap(&Vec::from_iter(pairs), rng).into_iter().for_each(succeed);
             } else {
-                black_box(batch::shared(&Vec::from_iter(secrets.iter().map(|&s| (s, &peer)))));
+                let pairs = Vec::from_iter(secrets.iter().map(|&secret| (secret, &peer)));
+                batch::shared(&pairs).into_iter().for_each(succeed);
             }
         };
         operations.push(("batches", Box::new(batches)));
     }
     Ok(operations)
+}
+
+const REFUSED: &str = "an operation that is refused early would leave little to watch";
+
+fn succeed<T, E: Debug>(result: Result<T, E>) {
+    black_box(result).expect(REFUSED);
 }
 
 fn schemes() -> impl Iterator<Item = Scheme> {

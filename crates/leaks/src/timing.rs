@@ -14,7 +14,9 @@ use crate::{Verdicts, operations};
 
 pub(crate) fn check(names: &[&str], seconds: f64) -> Result<()> {
     let (mut verdicts, budget) = (Verdicts::default(), Duration::try_from_secs_f64(seconds)?);
-    for scheme in names.iter().filter_map(|name| operations::keyed(name)) {
+    let schemes = Vec::from_iter(names.iter().filter_map(|name| operations::keyed(name)));
+    ensure!(!schemes.is_empty(), "the timing test takes only schemes with key files");
+    for scheme in schemes {
         verdicts.add(&format!("{} {scheme}", Backend::current()), judge(scheme, budget));
     }
     verdicts.finish()

@@ -55,7 +55,8 @@ fn secret_key(party: &Party, script: &[u8]) {
 }
 
 fn key_shares(choice: usize, script: &[u8]) {
-    static GROUPS: LazyLock<Vec<(&Group, Vec<u8>, Vec<u8>)>> = LazyLock::new(|| {
+    type Sample = (&'static Group, Vec<u8>, Vec<u8>);
+    static GROUPS: LazyLock<Vec<Sample>> = LazyLock::new(|| {
         let groups = isokex_tls::GROUPS.iter().chain(isokex_tls::broken::GROUPS);
         // The larger sizes of CTIDH differ from the smallest only in `public_key` above.
         let is_slow = |name: &str| name.ends_with("1024") || name.ends_with("2048");

@@ -19,6 +19,7 @@ impl Multiplier for Portable {
         x: [&M::Words; T],
         y: &[M::Words; T],
     ) -> Filled<'a> {
+        const { assert!(T <= 2) };
         let (len, form) = (M::Words::LEN, M::WORDS);
         let mut sum = M::Words::splat(0);
         for_each_word!(i in M::Words::LEN, {
