@@ -264,7 +264,7 @@ impl<P: Parameters> EncapsulationKey<P> {
     pub const SHARED_SECRET_LEN: usize = P::MESSAGE_LEN;
 
     /// Reads a public key. Every number in it must be in range. A compressed key must also name a basis
-    /// on its curve, which costs a seventh of an encapsulation to check.
+    /// on its curve, which costs about a tenth of an encapsulation to check.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let key = Self::from_trusted_bytes(bytes)?;
         P::COMPRESSION.map_or(Ok(()), |compression| compression.check_key(bytes))?;
