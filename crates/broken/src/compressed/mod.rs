@@ -127,16 +127,16 @@ impl Compression {
 impl QuadraticJob for Operation<'_, '_> {
     fn run<F: QuadraticField>(&mut self, f: F) {
         let (work, task) = (Work { f, set: self.set }, &mut *self.task);
-        let key = Key::parse;
         match self.stage {
             Some(Stage::Generate) => work.generate(task),
             Some(Stage::Encrypt) => {
-                self.outcome = key(self.set, task.peer).map(|key| work.encrypt(&key, task))
+                self.outcome = Key::parse(self.set, task.peer).map(|key| work.encrypt(&key, task))
             }
             Some(Stage::Decrypt) => work.decrypt(task),
             Some(Stage::Claim) => work.claim(task),
             None => {
-                self.outcome = key(self.set, task.peer).and_then(|key| work.check_key_vartime(&key))
+                self.outcome =
+                    Key::parse(self.set, task.peer).and_then(|key| work.check_key_vartime(&key))
             }
         }
     }

@@ -80,7 +80,7 @@ impl<F: Codec, const HALF: usize> Bases<'_, F, HALF> {
                     && let Some(pair) = (seen.iter().flat_map(|old| [[old, &new], [&new, old]]))
                         .find(|[p, q]| self.are_independent(curve, p, q))
                 {
-                    let [p, q] = pair.map(|part| f.mul(&part.point.x, &f.invert(&part.point.z)));
+                    let [p, q] = pair.map(|part| part.point.coordinate(f));
                     let [difference, _] = self.sums(&p, &q);
                     *found = [p, q, difference].map(|x| self.encode(&x)).concat();
                 }

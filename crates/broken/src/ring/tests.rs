@@ -115,7 +115,7 @@ fn a_point_and_its_double_are_no_basis() {
         let basis = set.parties.to_mut()[party].basis.to_mut();
         let curve = Curve::new(f, f.constant(1), f.constant(2));
         let twice = curve.double(f, &Point::affine(f, f.decode(|_| basis)));
-        f.encode(&f.mul(&twice.x, &f.invert(&twice.z)), 0, &mut basis[len..2 * len]);
+        f.encode(&twice.coordinate(f), 0, &mut basis[len..2 * len]);
         basis.copy_within(..len, 2 * len);
         assert!(!Bases::<_, P747_HALF> { f, set: &set }.has_true_basis_vartime(party));
     }

@@ -101,7 +101,7 @@ impl MersenneJob for Multiplication<'_> {
     fn run<F: MersenneField>(&mut self, f: F, _items: Range<usize>) {
         if const { F::LAYOUT.lanes() == 1 } {
             let point = self.multiply(f);
-            f.encode(&super::affine(f, &point), 0, &mut self.x);
+            f.encode(&point.coordinate(f), 0, &mut self.x);
         }
     }
 }

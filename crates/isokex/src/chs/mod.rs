@@ -110,7 +110,7 @@ impl MersenneJob for Batch<'_> {
                 f.decode(|lane| pairs[(items.start + lane).min(items.end - 1)].1),
             ),
         };
-        let x = affine(f, &point);
+        let x = point.coordinate(f);
         for lane in 0..items.len() {
             let mut bytes = Zeroizing::new(vec![0; LEN]);
             f.encode(&x, lane, &mut bytes);
@@ -158,9 +158,4 @@ fn slices(lanes: &[[u128; 2]]) -> [[u8; 2]; MAX_BITS] {
         }
     }
     slices
-}
-
-/// Infinity gives zero.
-fn affine<F: MersenneField>(f: F, point: &Point<F::Elem>) -> F::Elem {
-    f.mul(&point.x, &f.invert(&point.z))
 }

@@ -8,7 +8,7 @@ use isokex_field::{Codec, Field, MersenneField, MersenneJob, portable_mersenne};
 use super::chains::{Method, Multiplication, Work};
 use super::constants::{A, BASE_X, Element, ORDER, U, V, element, square};
 use super::endomorphism::{self, A24, D, K};
-use super::{Batch, Inputs, affine};
+use super::{Batch, Inputs};
 
 const TWIST_ORDER: U256 = square(1 << 125).shl_vartime(1).wrapping_sub(&square(U));
 /// An x on the twist.
@@ -69,7 +69,7 @@ fn psi_has_the_stated_eigenvalues() {
 
         let point = endomorphism::clear_cofactor(f, &endomorphism::curve(f), f.constant(x));
         let known = endomorphism::differences(f, &point);
-        let multiple = |n| bytes(f, &affine(f, &times(f, n, &point)));
+        let multiple = |n| bytes(f, &times(f, n, &point).coordinate(f));
         assert_eq!(bytes(f, &known.q), multiple(eigenvalue));
         assert_eq!(bytes(f, &known.p_minus_q), multiple(eigenvalue.wrapping_sub(&U256::ONE)));
         assert_eq!(bytes(f, &known.p_plus_q), multiple(eigenvalue.wrapping_add(&U256::ONE)));
