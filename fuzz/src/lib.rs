@@ -7,6 +7,8 @@ pub mod targets;
 mod encoding;
 #[path = "../../crates/cli/src/files.rs"]
 mod files;
+#[path = "../../crates/cli/src/group/frame.rs"]
+mod frame;
 #[path = "../../crates/cli/src/kat.rs"]
 mod kat;
 #[path = "../../crates/field/tests/properties/primes.rs"]

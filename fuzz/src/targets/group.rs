@@ -1,5 +1,6 @@
 //! Group messages, states and parameter files: as text, and as edits behind a right checksum and MAC,
-//! which is what a dishonest member can send. `docs/group.md` gives the formats.
+//! which is what a dishonest member can send. Also the frames that carry them over TCP.
+//! `docs/group.md` gives the formats.
 
 use std::sync::LazyLock;
 
@@ -12,6 +13,7 @@ use sha2::{Digest, Sha256};
 
 use super::{edit, rng};
 use crate::files;
+use crate::frame::{Frame, Hello, Kind};
 
 pub fn run(data: &[u8]) {
     match data {
@@ -21,6 +23,9 @@ pub fn run(data: &[u8]) {
         }
         [choice @ 0xc0..0xe0, script @ ..] => {
             TURNS[usize::from(*choice) % TURNS.len()].forge_state(script)
+        }
+        [choice @ 0xe0..0xe8, script @ ..] => {
+            TURNS[usize::from(*choice) % TURNS.len()].forge_stream(script)
         }
         _ => read(&files::decode_text(data)),
     }
@@ -91,6 +96,24 @@ impl Turn {
             let _ = self.member.step(&self.scheme, Some(&state), &self.message, &mut rng());
             let _ = self.member.start(&self.scheme, Some(&state), &mut rng());
         }
+    }
+
+    /// What `group join` reads from a connection. Whatever it accepts must be written back the same.
+    fn forge_stream(&self, script: &[u8]) {
+        let (mut honest, mut again) = (Vec::new(), Vec::new());
+        Hello { roster: *self.member.roster().digest(), member: 1 }.write(&mut honest).unwrap();
+        for (kind, body) in [(Kind::Heartbeat, vec![]), (Kind::Pass, self.message.to_bytes())] {
+            Frame { kind, body }.write(&mut honest).unwrap();
+        }
+        let stream = edit(&honest, script);
+        let rest = &mut &stream[..];
+        let Ok(hello) = Hello::read(rest) else { return };
+        hello.write(&mut again).unwrap();
+        while let Ok(frame) = Frame::read(rest) {
+            frame.write(&mut again).unwrap();
+            let _ = Message::from_bytes(&frame.body);
+        }
+        assert!(stream.starts_with(&again) && (stream != honest || again == honest));
     }
 
     fn edited_message(&self, script: &[u8]) -> Option<Message> {

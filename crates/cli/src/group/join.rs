@@ -6,7 +6,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use isokex::group::{GroupKey, Message};
 
-use super::links::{Kind, Links};
+use super::frame::Kind;
+use super::links::Links;
 use super::note;
 use super::options::{Options, Seat};
 use super::remedy::explain;

@@ -3,7 +3,7 @@
 //! Nothing here is authenticated. Passes and confirmations carry their own proof, so whoever forges the
 //! rest can end a run and no more.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind};
 use std::net::{TcpListener, TcpStream, ToSocketAddrs};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
@@ -14,19 +14,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail};
 use isokex::group::Member;
 
+use super::frame::{Frame, Hello, Kind};
 use crate::tls::Address;
 use crate::work;
-
-/// The first byte of a frame. A length of four bytes and the body follow.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    /// Says that the sender is alive, however long the ring takes.
-    Heartbeat,
-    Pass,
-    Confirmation,
-    /// The run is over. Its body is the member at fault, then whether that one was silent.
-    Abort,
-}
 
 /// Members count from 1. Dropping it before [`finish`](Self::finish) tells the ring why.
 pub(super) struct Links {
@@ -39,7 +29,7 @@ pub(super) struct Links {
     events: Receiver<Event>,
     is_heard: bool,
     /// A frame that came while the next member was being called.
-    early: Option<(u8, Vec<u8>)>,
+    early: Option<Frame>,
     out: Option<Arc<Mutex<TcpStream>>>,
     abort: Option<[u8; 2]>,
 }
@@ -144,7 +134,7 @@ impl Links {
         let _spinner = work::spinner(format!("Waiting for {}", self.name(self.previous)));
         loop {
             match self.early.take() {
-                Some((found, body)) if found == kind as u8 => return Ok(body),
+                Some(frame) if frame.kind == kind => return Ok(frame.body),
                 Some(_) => bail!("{} spoke out of turn; start a new run", self.name(self.previous)),
                 None => {
                     let event = self.events.recv_timeout(LONGEST_WAIT).with_context(|| {
@@ -165,14 +155,14 @@ impl Links {
     }
 
     /// The event's frame, if it is one for the protocol.
-    fn handle(&mut self, event: Event) -> Result<Option<(u8, Vec<u8>)>> {
+    fn handle(&mut self, event: Event) -> Result<Option<Frame>> {
         match event {
             Event::Called(hello) => {
                 self.check(hello, self.previous, "the member that called", "check its --next")?;
                 self.is_heard = true;
                 Ok(None)
             }
-            Event::Frame(kind, body) if kind == Kind::Abort as u8 => {
+            Event::Frame(Frame { kind: Kind::Abort, body }) => {
                 let (culprit, was_silent) = match body[..] {
                     [culprit, was_silent] if (1..=self.members()).contains(&culprit.into()) => {
                         (culprit, was_silent)
@@ -186,7 +176,7 @@ impl Links {
                     _ => anyhow!("another member timed out waiting for {name}; start a new run"),
                 })
             }
-            Event::Frame(kind, body) => Ok(Some((kind, body))),
+            Event::Frame(frame) => Ok(Some(frame)),
             Event::Lost(error) => Err(self.loss(self.previous, &error)),
         }
     }
@@ -234,7 +224,6 @@ impl Drop for Links {
     }
 }
 
-const MAGIC: &[u8; 16] = b"isokex group v1\n";
 const RETRY: Duration = Duration::from_millis(100);
 const HEARTBEAT: Duration = Duration::from_millis(250);
 /// Heartbeats alone cannot hold a member for longer.
@@ -242,32 +231,10 @@ const LONGEST_WAIT: Duration = Duration::from_secs(12 * 3600);
 /// How many callers may be in the middle of their greeting, and for how long.
 const MAX_CALLERS: usize = 64;
 const GREETING: Duration = Duration::from_secs(5);
-const MAX_FRAME: u32 = 1 << 20;
-
-/// How both ends open a connection, so that a wrong address or roster shows at once.
-#[derive(Clone, Copy)]
-struct Hello {
-    roster: [u8; 32],
-    member: u8,
-}
-
-impl Hello {
-    fn write(self, stream: &mut TcpStream) -> io::Result<()> {
-        stream.write_all(&[&MAGIC[..], &self.roster, &[self.member]].concat())
-    }
-
-    fn read(stream: &mut TcpStream, limit: Duration) -> io::Result<Self> {
-        stream.set_read_timeout(Some(limit))?;
-        if read_array(stream)? != *MAGIC {
-            return Err(io::Error::other("it is not `isokex group join`"));
-        }
-        Ok(Self { roster: read_array(stream)?, member: u8::from_be_bytes(read_array(stream)?) })
-    }
-}
 
 enum Event {
     Called(Hello),
-    Frame(u8, Vec<u8>),
+    Frame(Frame),
     Lost(io::Error),
 }
 
@@ -280,7 +247,7 @@ fn call(address: &Address, hello: Hello, limit: Duration) -> io::Result<(TcpStre
             Ok(mut stream) => {
                 stream.set_nodelay(true)?;
                 hello.write(&mut stream)?;
-                let answer = Hello::read(&mut stream, limit)?;
+                let answer = read_hello(&mut stream, limit)?;
                 return Ok((stream, answer));
             }
             Err(error) => failure = error,
@@ -301,7 +268,7 @@ fn accept(listener: &TcpListener, own: Hello, timeout: Duration, events: &SyncSe
         let (is_taken, events) = (is_taken.clone(), events.clone());
         // A caller that gets no thread is hung up on, and calls again.
         let _ = spawn(move || {
-            let Ok(hello) = Hello::read(&mut stream, GREETING) else { return };
+            let Ok(hello) = read_hello(&mut stream, GREETING) else { return };
             if is_taken.swap(true, Relaxed) {
                 return;
             }
@@ -313,28 +280,23 @@ fn accept(listener: &TcpListener, own: Hello, timeout: Duration, events: &SyncSe
     }
 }
 
+fn read_hello(stream: &mut TcpStream, limit: Duration) -> io::Result<Hello> {
+    stream.set_read_timeout(Some(limit))?;
+    Hello::read(stream)
+}
+
 fn relay(stream: &mut TcpStream, events: &SyncSender<Event>) -> io::Result<()> {
     loop {
-        let [kind, len @ ..] = read_array::<5>(stream)?;
-        let len @ ..=MAX_FRAME = u32::from_be_bytes(len) else {
-            return Err(io::Error::other("it sent a frame of more than 1 MiB"));
-        };
-        let mut body = vec![0; len as usize];
-        stream.read_exact(&mut body)?;
-        if kind != Kind::Heartbeat as u8 && events.send(Event::Frame(kind, body)).is_err() {
+        let frame = Frame::read(stream)?;
+        if frame.kind != Kind::Heartbeat && events.send(Event::Frame(frame)).is_err() {
             return Ok(());
         }
     }
 }
 
 fn write_frame(out: &Mutex<TcpStream>, kind: Kind, body: &[u8]) -> io::Result<()> {
-    let frame = [&[kind as u8][..], &(body.len() as u32).to_be_bytes(), body].concat();
-    out.lock().unwrap_or_else(PoisonError::into_inner).write_all(&frame)
-}
-
-fn read_array<const N: usize>(stream: &mut TcpStream) -> io::Result<[u8; N]> {
-    let mut bytes = [0; N];
-    stream.read_exact(&mut bytes).map(|()| bytes)
+    Frame { kind, body: body.into() }
+        .write(&mut *out.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
 fn is_silence(error: &io::Error) -> bool {

@@ -1,6 +1,7 @@
 //! `isokex group`: one key for several members, through files or over TCP.
 
 mod by_file;
+mod frame;
 mod join;
 mod links;
 mod options;
