@@ -53,10 +53,13 @@ impl FromPyObject<'_, '_> for Text {
         if let Ok(text) = object.cast::<PyString>() {
             return text.encode_utf8()?.extract().map(Self);
         }
-        if object.hasattr("__fspath__")? {
-            return Err(PyTypeError::new_err("a file's content is needed: use path.read_bytes()"));
+        // A failed search for an attribute costs more than the rest of a call, so it comes last.
+        match object.extract() {
+            Err(_) if object.hasattr("__fspath__")? => {
+                Err(PyTypeError::new_err("a file's content is needed: use path.read_bytes()"))
+            }
+            bytes => bytes.map(Self),
         }
-        object.extract().map(Self)
     }
 }
 
