@@ -107,6 +107,9 @@ fn compare(
             }
         }
     }
+    if first.is_empty() {
+        return Ok(Ok("skipped: it reaches no such instruction".into()));
+    }
     let mut sites = Vec::from_iter(first.iter().map(|&Event { at, .. }| at));
     sites.sort_unstable();
     sites.dedup();
