@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, ensure};
+use serde_json::Value;
 
 use crate::tool;
 
@@ -51,23 +52,19 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
 
     // Each package is built from its own archive, which takes far less time unoptimised.
     let mut package = tool::cargo("package --workspace --locked");
-    package.args(INTERNAL.iter().flat_map(|name| ["--exclude", name]));
+    package.args(unpublished()?.iter().flat_map(|name| ["--exclude", name]));
     tool::run(package.env("CARGO_TARGET_DIR", &cache).env("CARGO_PROFILE_DEV_OPT_LEVEL", "0"))?;
     Ok(ExitCode::SUCCESS)
 }
 
-/// The packages that are not published.
-const INTERNAL: [&str; 9] = [
-    "isokex-bindings",
-    "isokex-c",
-    "isokex-hw-driver",
-    "isokex-leaks",
-    "isokex-microcode",
-    "isokex-python",
-    "isokex-taint",
-    "isokex-testing",
-    "xtask",
-];
+/// The packages that say `publish = false`.
+fn unpublished() -> Result<Vec<String>> {
+    let listing = tool::output(&mut tool::cargo("metadata --no-deps --format-version 1"))?;
+    let listing: Value = serde_json::from_slice(&listing)?;
+    let packages = listing["packages"].as_array().context("cargo lists no packages")?;
+    let internal = packages.iter().filter(|package| package["publish"].is_array());
+    Ok(internal.filter_map(|package| Some(package["name"].as_str()?.into())).collect())
+}
 
 const AGREE: &str = "\
 import isokex, pathlib
