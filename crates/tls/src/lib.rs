@@ -37,3 +37,7 @@ pub use group::{
     X25519_CTIDH2048, X25519_MLKEM768,
 };
 pub use isokex::Status;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/tls.md")]
+struct Manual;
