@@ -14,6 +14,7 @@
 mod polynomials;
 mod products;
 
+use isokex_field::Term::{Mul, Square};
 use isokex_field::{Field, Lockstep, PrimeField};
 use subtle::{Choice, ConditionallySelectable, ConstantTimeGreater};
 
@@ -173,21 +174,19 @@ impl Velu {
         for (point, for_point) in points.iter_mut().zip(for_points) {
             *point = Point::from_crossed(f, for_point, &point.x, &point.z);
         }
-        let (both, base) = (Lockstep(f), &[curve.plus, curve.minus]);
-        let (mut power, bits) = (both.constant(1), self.degree_bits.max(4));
-        for bit in (0..bits).rev() {
-            let product = if bit + 1 == bits {
-                *base
-            } else {
-                power = both.square(&power);
-                both.mul(&power, base)
-            };
-            both.assign(f.mask((degree >> bit) as u8 & 1), &mut power, &product);
+        // Montgomery's ladder, whose square and product share a round. The last bit is 1.
+        let (both, base, bits) = (Lockstep(f), [curve.plus, curve.minus], self.degree_bits.max(4));
+        let (mut low, mut high) = (both.constant(1), base);
+        for bit in (1..bits).rev() {
+            let is_set = f.mask((degree >> bit) as u8 & 1);
+            both.swap(is_set, &mut low, &mut high);
+            [low, high] = both.round([Square(&low), Mul(&low, &high)]);
+            both.swap(is_set, &mut low, &mut high);
             if bit == 3 {
-                power = both.mul(&power, products);
+                [low, high] = both.round([Mul(&low, products), Mul(&high, products)]);
             }
         }
-        let [plus, minus] = power;
+        let [plus, minus] = both.mul(&low, &high);
         Curve::from_plus_minus(f, plus, minus)
     }
 }
