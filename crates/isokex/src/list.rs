@@ -5,7 +5,6 @@ use crate::chs::Chs;
 use crate::ctidh::{CTIDH_511, CTIDH_512, CTIDH_1024, CTIDH_2048};
 use crate::hrss::Hrss;
 use crate::hybrid::Hybrid;
-use crate::primitive::Definition;
 use crate::primitive::Primitive::{Action, Kem};
 use crate::x25519::X25519;
 use crate::{Scheme, kem};
@@ -20,12 +19,7 @@ macro_rules! schemes {
         impl Scheme {
             $(
                 #[doc = concat!("`", $name, "`: ", $purpose, ".")]
-                pub const $constant: Self = Self::new(&Definition {
-                    name: $name,
-                    status: $status,
-                    purpose: $purpose,
-                    primitive: $primitive,
-                });
+                pub const $constant: Self = $crate::define_scheme!($name, $status, $purpose, $primitive);
             )*
 
             /// Every scheme of this crate, the default first. None of them is broken.

@@ -172,3 +172,16 @@ pub trait KemSecret: core::any::Any + Send + Sync {
     /// The ciphertext's secret, or an unrelated one if it is invalid.
     fn decap(&self, ciphertext: &[u8], random: &mut Random<'_>) -> Result<SecretBytes, Error>;
 }
+
+/// A [`Scheme`](crate::Scheme) for a constant. Its definition is a `static`, or else every crate that
+/// names the constant would compile the scheme's code again.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! define_scheme {
+    ($name:expr, $status:expr, $purpose:expr, $primitive:expr) => {{
+        use $crate::primitive::Definition;
+        static DEFINITION: Definition =
+            Definition { name: $name, status: $status, purpose: $purpose, primitive: $primitive };
+        $crate::Scheme::new(&DEFINITION)
+    }};
+}

@@ -14,7 +14,6 @@
 mod sidh;
 mod sike;
 
-use isokex::primitive::Definition;
 use isokex::{Scheme, Status};
 
 use self::sidh::Sidh;
@@ -28,12 +27,8 @@ macro_rules! schemes {
     ($($constant:ident = $name:literal, $implementation:ty, $purpose:literal;)*) => {
         $(
             #[doc = concat!("Broken: `", $name, "`, ", $purpose, ".")]
-            pub const $constant: Scheme = Scheme::new(&Definition {
-                name: $name,
-                status: Status::Broken,
-                purpose: $purpose,
-                primitive: <$implementation>::PRIMITIVE,
-            });
+            pub const $constant: Scheme =
+                isokex::define_scheme!($name, Status::Broken, $purpose, <$implementation>::PRIMITIVE);
         )*
 
         /// Every scheme of this crate.
