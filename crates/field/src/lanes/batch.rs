@@ -127,6 +127,7 @@ impl<R: Radix, S: Lanes> Field for Batch<R, S> {
     type Mask = Vector;
     type Fused = Batch<R, R::InBatch<S>>;
 
+    #[inline(never)]
     fn constant(self, value: u32) -> Elem<R> {
         let parts = R::from_words(&R::WORDS.constant(value));
         Self::from_lanes(|_| parts)
@@ -177,6 +178,7 @@ impl<R: Radix, S: Lanes> Field for Batch<R, S> {
         )
     }
 
+    #[inline(never)]
     fn invert(self, a: &Elem<R>) -> Elem<R> {
         let inverses: [_; MAX_LANES] = R::invert(&core::array::from_fn(|lane| Self::lane(a, lane)));
         Self::from_lanes(|lane| inverses[lane])
@@ -205,6 +207,7 @@ impl<R: Radix, S: Lanes> Codec for Batch<R, S> {
         })
     }
 
+    #[inline(never)]
     fn encode(self, a: &Elem<R>, lane: usize, bytes: &mut [u8]) {
         R::WORDS.encode(&R::to_words(&Self::lane(a, lane)).0, 0, bytes);
     }

@@ -218,10 +218,12 @@ impl<M: Modulus, S: Lanes> Packed<M, S> {
         four
     }
 
+    #[inline(never)]
     fn from_words(a: &[M::Words; 2]) -> Elem<M> {
         Self::from_parts(&Montgomery::<M>::from_words(a))
     }
 
+    #[inline(never)]
     fn to_words(a: &Elem<M>) -> [M::Words; 2] {
         Montgomery::<M>::to_words(&Self::parts(a)).0
     }
@@ -250,6 +252,7 @@ impl<M: Modulus, S: Lanes> Field for Packed<M, S> {
 
     const WIDTH: usize = 4;
 
+    #[inline(never)]
     fn constant(self, value: u32) -> Elem<M> {
         let one = const { M::LIMBS.power_of_two(M::LIMBS.radix_bits()) };
         let mut parts = [M::Limbs::splat(0); 2];
@@ -288,6 +291,7 @@ impl<M: Modulus, S: Lanes> Field for Packed<M, S> {
         products
     }
 
+    #[inline(never)]
     fn invert(self, a: &Elem<M>) -> Elem<M> {
         Self::from_words(&Self::WORDS.invert(&Self::to_words(a)))
     }
@@ -308,10 +312,12 @@ impl<M: Modulus, S: Lanes> Codec for Packed<M, S> {
     const LAYOUT: Layout = Layout::Packed;
     const BACKEND: Option<Backend> = Some(S::BACKEND);
 
+    #[inline(never)]
     fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Elem<M> {
         Self::from_words(&Self::WORDS.decode(bytes_of_lane))
     }
 
+    #[inline(never)]
     fn encode(self, a: &Elem<M>, _lane: usize, bytes: &mut [u8]) {
         Self::WORDS.encode(&Self::to_words(a), 0, bytes);
     }
@@ -332,6 +338,7 @@ impl<M: Modulus, S: Lanes> Codec for Packed<M, S> {
 }
 
 impl<M: Modulus, S: Lanes> QuadraticField for Packed<M, S> {
+    #[inline(never)]
     fn conjugate(self, a: &Elem<M>) -> Elem<M> {
         let [re, mut im] = Self::parts(a);
         im.as_mut().iter_mut().for_each(|limb| *limb = limb.wrapping_neg());

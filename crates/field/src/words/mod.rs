@@ -109,6 +109,7 @@ impl<M: Modulus, K: Multiplier, const D: usize> Scalar<M, K, D> {
     }
 
     /// `value` times `factor` over R, below p. Any words will do.
+    #[inline(never)]
     pub(crate) fn scale(self, value: &M::Words, factor: &Digits) -> M::Words {
         below_p::<M>(&build(|place| {
             self.0.montgomery::<M, 1>(place, [value], &[from_digits::<M>(factor)])
@@ -181,6 +182,7 @@ impl<M: Modulus, K: Multiplier, const D: usize> Field for Scalar<M, K, D> {
     type Mask = Mask;
     crate::unfused!();
 
+    #[inline(never)]
     fn constant(self, value: u32) -> Self::Elem {
         let mut elem = [M::Words::splat(0); D];
         elem[0][0] = value.into();
@@ -208,6 +210,7 @@ impl<M: Modulus, K: Multiplier, const D: usize> Field for Scalar<M, K, D> {
         self.one_by_one(&terms)
     }
 
+    #[inline(never)]
     fn invert(self, a: &Self::Elem) -> Self::Elem {
         let invert_fp = |n| self.import(&crate::divsteps::invert::<M>(&self.export(n)));
         let Some(parts @ [re, im]) = a.as_array() else {
@@ -235,10 +238,12 @@ impl<M: Modulus, K: Multiplier, const D: usize> Codec for Scalar<M, K, D> {
     const LAYOUT: Layout = Layout::Words;
     const BACKEND: Option<Backend> = Some(K::BACKEND);
 
+    #[inline(never)]
     fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Self::Elem {
         integer::decode::<M, D>(bytes_of_lane(0)).map(|value| self.import(&value))
     }
 
+    #[inline(never)]
     fn encode(self, a: &Self::Elem, _lane: usize, bytes: &mut [u8]) {
         integer::encode::<M, D>(&a.map(|value| self.export(&value)), bytes);
     }
