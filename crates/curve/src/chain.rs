@@ -91,10 +91,11 @@ fn follow<F: Field>(
     curve: &Curve<F::Elem>,
     p: &Point<F::Elem>,
 ) -> Point<F::Elem> {
-    let (mut a, mut b, mut sum, mut result) = (p.clone(), p.clone(), curve.double(f, p), p.clone());
+    let doubled = curve.double(f, p);
     f.fused(
         #[inline(always)]
         |f| {
+            let (mut a, mut b, mut sum, mut result) = (p.clone(), p.clone(), doubled, p.clone());
             for step in 0..*lens.end() {
                 let [keep_b, last] = masks(step);
                 a.swap(f, keep_b, &mut b);
@@ -104,7 +105,7 @@ fn follow<F: Field>(
                     result.assign(f, last, &sum);
                 }
             }
+            result
         },
-    );
-    result
+    )
 }

@@ -69,6 +69,10 @@ impl Lanes for Emulated {
         zip(&a, &a, |a, _| (a as i64 >> BITS) as u64)
     }
 
+    fn shift_lanes_right(self, a: Vector, bits: Vector) -> Vector {
+        zip(&a, &bits, |a, bits| (a as i64 >> bits) as u64)
+    }
+
     #[inline(always)]
     fn mul_low(self, mut sum: Vector, a: Vector, b: Vector) -> Vector {
         add_low_halves(&mut sum, &a, &b);

@@ -5,6 +5,7 @@ use core::mem::{MaybeUninit, transmute};
 
 use super::{Lanes, Vector};
 use crate::Backend;
+use crate::integer::opaque;
 use crate::words::{Adx, Multiplier};
 
 /// Proof that the CPU and the operating system support AVX-512 F and IFMA, and with them ADX.
@@ -81,7 +82,10 @@ impl<const INSIDE: bool> Lanes for Ifma<INSIDE> {
         shift_left<BITS>(a) = _mm512_slli_epi64::<BITS>;
         shift_lanes_left(a, bits) = _mm512_sllv_epi64;
         exchange(a) = _mm512_shuffle_epi32::<_MM_PERM_BADC>;
+        evens(a, b) = _mm512_unpacklo_epi64;
+        odds(a, b) = _mm512_unpackhi_epi64;
         shift_right<BITS>(a) = _mm512_srai_epi64::<BITS>;
+        shift_lanes_right(a, bits) = _mm512_srav_epi64;
         mul_low(sum, a, b) = _mm512_madd52lo_epu64;
         mul_high(sum, a, b) = _mm512_madd52hi_epu64;
     }
@@ -105,6 +109,8 @@ impl<const INSIDE: bool> Lanes for Ifma<INSIDE> {
 
     #[inline(always)]
     fn negate_lanes(self, a: Vector, lanes: u8) -> Vector {
+        // With a mask that it knows, the compiler splits the instruction in two.
+        let lanes = opaque(lanes.into()) as u8;
         // SAFETY: `self` proves that the instruction exists, and both types are 64 plain bytes.
         unsafe {
             let a = transmute::<Vector, __m512i>(a);

@@ -104,6 +104,8 @@ pub(crate) trait Lanes: Copy {
     fn shift_lanes_left(self, a: Vector, bits: Vector) -> Vector;
     /// Keeps the sign.
     fn shift_right<const BITS: u32>(self, a: Vector) -> Vector;
+    /// Keeps the sign.
+    fn shift_lanes_right(self, a: Vector, bits: Vector) -> Vector;
     /// `sum` plus the low 52 bits of the product of the low 52 bits of `a` and `b`.
     fn mul_low(self, sum: Vector, a: Vector, b: Vector) -> Vector;
     /// `sum` plus the high 52 bits of the same product.
@@ -127,6 +129,18 @@ pub(crate) trait Lanes: Copy {
     #[inline(always)]
     fn exchange(self, a: Vector) -> Vector {
         self.pick(a, [1, 0, 3, 2, 5, 4, 7, 6])
+    }
+
+    /// The even lanes of `a`, each followed by that of `b`. This is twice as quick as a general shuffle.
+    #[inline(always)]
+    fn evens(self, a: Vector, b: Vector) -> Vector {
+        self.shuffle(a, b, [0, 8, 2, 10, 4, 12, 6, 14])
+    }
+
+    /// The same for the odd lanes.
+    #[inline(always)]
+    fn odds(self, a: Vector, b: Vector) -> Vector {
+        self.shuffle(a, b, [1, 9, 3, 11, 5, 13, 7, 15])
     }
 
     /// One lane of `a` in every lane.

@@ -44,9 +44,6 @@ impl PackedKernel {
     }
 }
 
-const REALS: [u64; 8] = [0, 0, 2, 2, 4, 4, 6, 6];
-const IMAGINARIES: [u64; 8] = [1, 1, 3, 3, 5, 5, 7, 7];
-
 impl<M: Modulus, S: Lanes> Packed<M, S> {
     /// The same Fp2 on words, for what is rare or serial.
     const WORDS: Scalar<M, Portable, 2> = Montgomery::<M>::WORDS;
@@ -99,9 +96,9 @@ impl<M: Modulus, S: Lanes> Packed<M, S> {
             }
             let x = self.gather(x);
             let multipliers = inlined!(|i: usize| {
-                let imaginaries = s.negate_lanes(s.pick(x[i], IMAGINARIES), 0b0101_0101);
+                let imaginaries = s.negate_lanes(s.odds(x[i], x[i]), 0b0101_0101);
                 [
-                    Montgomery::<M>::lift(s, s.pick(x[i], REALS), i, 1),
+                    Montgomery::<M>::lift(s, s.evens(x[i], x[i]), i, 1),
                     Montgomery::<M>::lift(s, imaginaries, i, 1),
                 ]
             });
@@ -115,13 +112,11 @@ impl<M: Modulus, S: Lanes> Packed<M, S> {
         let s = self.0;
         kernel!(s, {
             let x = self.gather(x);
-            let differences = inlined!(
-                |i| s.sub(x[i], s.shuffle(x[i], Vector::ZERO, [1, 9, 3, 11, 5, 13, 7, 15]))
-            );
+            let differences = inlined!(|i| s.sub(x[i], s.odds(x[i], Vector::ZERO)));
             let y = Montgomery::<M>::multiplicand(s, 2, differences);
             let sums = inlined!(|i| [Montgomery::<M>::lift(
                 s,
-                s.add(s.pick(x[i], REALS), s.exchange(x[i])),
+                s.add(s.evens(x[i], x[i]), s.exchange(x[i])),
                 i,
                 2
             )]);

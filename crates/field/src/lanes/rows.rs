@@ -11,7 +11,7 @@
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
-use super::{LIMB_MASK, Lanes, Vector, rolled};
+use super::{LIMB_BITS, LIMB_MASK, Lanes, Vector, rolled};
 use crate::modulus::Digits;
 use crate::{MAX_TERMS, Modulus};
 
@@ -19,11 +19,11 @@ pub(super) const ROWS: usize = 5;
 pub(super) type Rows = [Vector; ROWS];
 
 /// The greatest weight of a factor. One made positive is below 6wp, and a product or a sum of products
-/// with reduced values must not exceed pR.
+/// with reduced values must stay below pR, by at least p^2.
 pub(crate) const fn max_weight<M: Modulus>() -> u64 {
-    let weight = (M::LIMBS.room / 36).isqrt();
+    let weight = ((M::LIMBS.room - 1) / 36).isqrt();
     let weight = if weight < 8 { weight } else { 8 };
-    assert!(18 * weight * MAX_TERMS as u64 <= M::LIMBS.room);
+    assert!(18 * weight * (MAX_TERMS as u64) < M::LIMBS.room);
     weight
 }
 
@@ -39,7 +39,16 @@ impl<M: Modulus, S: Lanes> Group<M, S> {
 
     const PRIME: &Rows = &Self::rows(&M::LIMBS.multiple(1));
     const OVER_A_LIMB: &Rows = &Self::rows(&M::LIMBS.power_of_two(-52));
-    const LIFT: &Rows = &Self::rows(&M::LIMBS.multiple(3 * max_weight::<M>()));
+    /// The last row lends to the one below it, whose carry is then never negative.
+    const LIFT: &Rows = &{
+        let (mut rows, mut lane) = (Self::rows(&M::LIMBS.multiple(3 * max_weight::<M>())), 0);
+        while lane < 8 {
+            rows[ROWS - 2].0[lane] += 1 << 62;
+            rows[ROWS - 1].0[lane] = rows[ROWS - 1].0[lane].wrapping_sub(1 << (62 - LIMB_BITS));
+            lane += 1;
+        }
+        rows
+    };
 
     const FROM_FIRST: [u64; 8] = Self::picks(None);
     const FROM_ABOVE: [u64; 8] = Self::picks(Some(1));
@@ -59,11 +68,12 @@ impl<M: Modulus, S: Lanes> Group<M, S> {
     #[inline(always)]
     pub(super) fn product(self, x: &Rows, y: &Rows) -> Rows {
         let s = self.0;
-        let (x, y) = (s.add_all(x, Self::LIFT), self.carried(s.add_all(y, Self::LIFT)));
+        let (x, (y, overflows)) = (s.add_all(x, Self::LIFT), self.multiplicand(y));
         // Carrying the multiplier here, one limb a pass, hides that chain behind the products.
         let mut digit = Vector::ZERO;
-        self.montgomery(inlined!(|sum: &mut _, row: usize, lane| {
+        self.montgomery(inlined!(|sum: &mut [Vector; ROWS + 1], row: usize, lane| {
             digit = s.add(self.digit(&x[row], lane), s.carry(digit));
+            sum[ROWS] = s.add(sum[ROWS], s.and(digit, overflows));
             self.add_row(sum, digit, &y);
         }))
     }
@@ -111,10 +121,10 @@ impl<M: Modulus, S: Lanes> Group<M, S> {
                     }
                     if $row == ROWS - 1 && lane == Self::LANES - 1 {
                         let quotients = s.mul_low(Vector::ZERO, sum[0], s.splat(M::LIMBS.neg_inverse));
-                        self.add_row(&mut sum, s.pick(quotients, Self::FROM_FIRST), Self::PRIME);
+                        self.add_row(&mut sum, self.first(quotients), Self::PRIME);
                     }
-                    dropped = s.pick(sum[0], Self::FROM_FIRST);
-                    let moved = s.shuffle(s.and(sum[0], s.splat(LIMB_MASK)), Vector::ZERO, Self::FROM_ABOVE);
+                    dropped = self.first(sum[0]);
+                    let moved = self.above(s.and(sum[0], s.splat(LIMB_MASK)));
                     window = [s.add(sum[1], s.carry(sum[0])), sum[2], sum[3], sum[4], s.add(sum[5], moved)];
                 )*};
             }
@@ -132,6 +142,26 @@ impl<M: Modulus, S: Lanes> Group<M, S> {
         }
     }
 
+    /// Each group's first lane, in all of its lanes.
+    #[inline(always)]
+    fn first(self, a: Vector) -> Vector {
+        if Self::LANES == 2 { self.0.evens(a, a) } else { self.0.pick(a, Self::FROM_FIRST) }
+    }
+
+    /// In each lane the one above it, and zero at the top of a group.
+    #[inline(always)]
+    fn above(self, a: Vector) -> Vector {
+        let (s, zero) = (self.0, Vector::ZERO);
+        if Self::LANES == 2 { s.odds(a, zero) } else { s.shuffle(a, zero, Self::FROM_ABOVE) }
+    }
+
+    /// In each lane the one below it, and zero at the bottom of a group.
+    #[inline(always)]
+    fn below(self, a: Vector) -> Vector {
+        let (s, zero) = (self.0, Vector::ZERO);
+        if Self::LANES == 2 { s.evens(zero, a) } else { s.shuffle(a, zero, Self::FROM_BELOW) }
+    }
+
     /// One lane of each group, in all of that group's lanes.
     #[inline(always)]
     fn digit(self, row: &Vector, lane: usize) -> Vector {
@@ -140,6 +170,24 @@ impl<M: Modulus, S: Lanes> Group<M, S> {
             return s.splat(row.0[lane]);
         }
         s.pick(*row, s.add(Vector(Self::FROM_FIRST), s.splat(lane as u64)).0)
+    }
+
+    /// Lifts `y` and carries it in one sweep, where [`Self::carried`] takes one for each lane.
+    ///
+    /// The last row is carried first, so what then overflows a lane is 0 or 1. That sixth limb is
+    /// returned as a mask, by which a product is one `and`. The top lane's would be a multiple of R. It
+    /// is dropped, which is right because a lifted value exceeds all that the lower lanes can hold.
+    #[inline(always)]
+    fn multiplicand(self, y: &Rows) -> (Rows, Vector) {
+        let (s, mask) = (self.0, self.0.splat(LIMB_MASK));
+        let mut y = s.add_all(y, Self::LIFT);
+        let mut carry = self.below(s.carry(y[ROWS - 1]));
+        y[ROWS - 1] = s.and(y[ROWS - 1], mask);
+        for row in &mut y {
+            *row = s.add(*row, carry);
+            carry = s.carry(*row);
+        }
+        (y, s.and(s.sub(Vector::ZERO, carry), self.above(mask)))
     }
 
     /// A positive value, spelled by the low 52 bits of its limbs. Each sweep finds the carry into one
@@ -152,7 +200,7 @@ impl<M: Modulus, S: Lanes> Group<M, S> {
                 carried[j] = s.add(rows[j], carry);
                 carry = s.carry(carried[j]);
             }
-            carry = s.shuffle(carry, Vector::ZERO, Self::FROM_BELOW);
+            carry = self.below(carry);
         }
         carried
     }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use isokex_field::Term::{Mul, Square};
 use isokex_field::audit::Limits;
 use isokex_field::{
-    Backend, Codec, Field, Job, Lockstep, MAX_LANES, MAX_TERMS, MersenneField, MersenneJob,
+    Backend, Codec, Field, Job, Layout, Lockstep, MAX_LANES, MAX_TERMS, MersenneField, MersenneJob,
     Modulus, PrimeField, PrimeJob, QuadraticField, QuadraticJob, is_reduced_vartime, run_fp,
     run_fp2, run_mersenne, run_quadratic, store_mersenne,
 };
@@ -140,6 +140,7 @@ impl PrimeJob for Suite {
 
     fn run<F: PrimeField>(mut self, f: F) -> Option<Backend> {
         Job::run(&mut self, f, 0..1);
+        self.check_long_carries(f);
         for _ in 0..TRIALS {
             self.check_sums(f);
             let ((a, value), (b, _)) = (self.heavy(f), self.reduced(f));
@@ -193,6 +194,22 @@ impl Suite {
         f.swap(f.mask(bits as u8) ^ f.mask(!0), &mut a, &mut b);
         self.expect(f, &a, |lane| [&y, &x][bits >> lane & 1][lane].clone());
         self.expect(f, &b, |lane| [&x, &y][bits >> lane & 1][lane].clone());
+    }
+
+    /// Factors whose lower limbs are all zeros or all ones once a kernel has added its multiple of p.
+    /// Random values carry that far with a chance of 2^-41.
+    fn check_long_carries<F: Codec>(&mut self, f: F) {
+        let (one, p) = (BigUint::from(1u8), self.model.p.clone());
+        let limbs = self.model.forms[Layout::Packed as usize].len;
+        let over_r = (&one << (52 * limbs)).modinv(&p).unwrap();
+        for (multiple, short_by) in (1..=24u8).flat_map(|multiple| [(multiple, 0u8), (multiple, 1)])
+        {
+            let low = &one << (52 * (limbs - 2));
+            let in_form = &low - (&p * multiple + short_by) % &low;
+            let ((x, values), y) = (self.heavy(f), [in_form * &over_r % &p, BigUint::ZERO]);
+            let product = f.mul(&x, &f.load(&self.store::<F>(&y)));
+            self.expect(f, &product, |_| self.model.mul(&values[0], &y));
+        }
     }
 
     /// Five sums of different lengths, with gaps.
