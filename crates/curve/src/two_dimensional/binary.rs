@@ -32,21 +32,28 @@ pub fn binary_chain<F: Codec<Fused: Codec>>(
     known: &Differences<F::Elem>,
     scalars: &[[u8; 2]],
 ) -> Point<F::Elem> {
-    let bits = |j: usize| scalars.get(j).copied().unwrap_or([0, 0]);
+    let mut padded = [[0; 2]; MAX_BITS + 1];
+    padded[..scalars.len()].copy_from_slice(scalars);
+    let bits = |j: usize| padded[j];
     let changes = |j: usize| [bits(j)[0] ^ bits(j + 1)[0], bits(j)[1] ^ bits(j + 1)[1]];
     // Set where a level's mixed corner has its a odd, and not its b.
-    let mut odd_a = [bits(0)[0]; MAX_BITS + 1];
+    let (mut odd_a, mut latest) = ([bits(0)[0]; MAX_BITS + 1], bits(0)[0]);
     for j in 0..scalars.len() {
         let [a_changes, b_changes] = changes(j);
-        odd_a[j + 1] = odd_a[j] & !b_changes | !odd_a[j] & a_changes;
+        latest = latest & !b_changes | !latest & a_changes;
+        odd_a[j + 1] = latest;
     }
 
-    let (mut even, mut odd) =
-        (Point { x: f.constant(1), z: f.constant(0) }, Point::affine(f, known.p_plus_q.clone()));
-    let mut mixed = Point::affine(f, select(f, f.mask(odd_a[scalars.len()]), &known.p, &known.q));
-    f.fused(
+    let first = [
+        Point { x: f.constant(1), z: f.constant(0) },
+        Point::affine(f, known.p_plus_q.clone()),
+        Point::affine(f, select(f, f.mask(odd_a[scalars.len()]), &known.p, &known.q)),
+    ];
+    let [mut even, odd, mixed] = f.fused(
         #[inline(always)]
         |g| {
+            // Points that the closure borrowed would pass through memory in every step.
+            let [mut even, mut odd, mut mixed] = first;
             for j in (0..scalars.len()).rev() {
                 let ([a_changes, b_changes], [next_a, next_b]) = (changes(j), bits(j + 1));
                 // `even` becomes the corner that both additions use.
@@ -58,6 +65,7 @@ pub fn binary_chain<F: Codec<Fused: Codec>>(
                 [even, odd, mixed] =
                     step(g, a24, &even, [&odd, &mixed], differences, g.mask(a_changes ^ b_changes));
             }
+            [even, odd, mixed]
         },
     );
     let [a, b] = bits(0);
@@ -92,7 +100,7 @@ fn step<F: Field>(
     let [xx0, zz0, xx1, zz1, x, a_xz] =
         f.round([Square(x0), Square(z0), Square(x1), Square(z1), Mul(u, v), Mul(a24, four_xz)]);
     let [z, z0, z1] = f.round([
-        Mul(&f.add(v, &a_xz), four_xz),
+        Mul(four_xz, &f.add(v, &a_xz)),
         Mul(differences[0], &zz0),
         Mul(differences[1], &zz1),
     ]);

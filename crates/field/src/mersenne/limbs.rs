@@ -12,6 +12,9 @@ use crate::words::{Mask, Portable};
 
 pub(super) const WIDTH: u32 = 43;
 pub(super) const MASK: u64 = (1 << WIDTH) - 1;
+/// The top limb is cut at bit 127, so that its carry wraps around with no shift.
+pub(super) const TOP_WIDTH: u32 = 127 - 2 * WIDTH;
+pub(super) const TOP_MASK: u64 = (1 << TOP_WIDTH) - 1;
 
 /// A multiple of 4p whose every limb exceeds that of any factor.
 pub(super) const LIFT: [u64; 3] =
@@ -57,7 +60,7 @@ impl Radix for Mersenne {
         high
     }
 
-    /// Factors are below 2^49, so two terms give columns below 2^61 and carries below 2^18.
+    /// Factors are below 2^49, so two terms give columns below 2^61 and carries below 2^20.
     #[inline(always)]
     fn reduce<const T: usize>(
         s: impl Lanes,
@@ -80,13 +83,13 @@ impl Radix for Mersenne {
             s.add(low[2], s.shift_left::<9>(high[1])),
         ];
         let carries = [
-            s.shift_left::<2>(s.shift_right::<WIDTH>(columns[2])),
+            s.shift_right::<TOP_WIDTH>(columns[2]),
             s.shift_right::<WIDTH>(columns[0]),
             s.shift_right::<WIDTH>(columns[1]),
         ];
-        let mask = s.splat(MASK);
+        let (mask, top_mask) = (s.splat(MASK), s.splat(TOP_MASK));
         s.add_all(
-            &[s.and(columns[0], mask), s.and(columns[1], mask), s.and(columns[2], mask)],
+            &[s.and(columns[0], mask), s.and(columns[1], mask), s.and(columns[2], top_mask)],
             &carries,
         )
     }
@@ -102,8 +105,7 @@ impl Radix for Mersenne {
     fn to_words(a: &Parts<Self>) -> ([u128; 2], Mask) {
         let coordinates = a.map(|limbs| {
             let [low, middle, high] = [0, 1, 2].map(|i| u128::from(limbs[i].wrapping_add(LIFT[i])));
-            // The top limb has 41 bits below 2^127.
-            let rest = low.wrapping_add(middle << WIDTH).wrapping_add(high >> 41);
+            let rest = low.wrapping_add(middle << WIDTH).wrapping_add(high >> TOP_WIDTH);
             words::canonical(Portable.add(rest, high << (2 * WIDTH) & u128::MAX >> 1))
         });
         let any = coordinates[0] | coordinates[1];

@@ -1,7 +1,7 @@
 //! One operation in the lanes. An element is one vector of three (real, imaginary) pairs of limbs, and a
 //! product works on it in place: for a prime this short, packing a round would cost more than it saves.
 
-use super::limbs::{LIFT, MASK, WIDTH};
+use super::limbs::{LIFT, MASK, TOP_MASK, TOP_WIDTH, WIDTH};
 use super::{Mersenne, MersenneField, on_fastest_words};
 use crate::integer::spread;
 use crate::lanes::{Lanes, Radix, Vector};
@@ -16,26 +16,27 @@ const REAL_LANES: u8 = 0b0101_0101;
 const ROTATED: [u64; 8] = [4, 5, 0, 1, 2, 3, 6, 7];
 
 impl<S: Lanes> MersenneSingle<S> {
-    /// (a + bi) y is a y + b (i y).
+    /// (a + bi) y is a y + i (b y). Two short chains of products end sooner than one long one.
     #[inline(always)]
     fn product(self, x: Vector, y: Vector) -> Vector {
-        let (s, x) = (self.0, &self.lift(x, 1));
-        let i_y = s.negate_lanes(s.exchange(y), REAL_LANES);
-        let reals = [s.splat_lane(x, 0), s.splat_lane(x, 2), s.splat_lane(x, 4)];
-        let halves = self.accumulate([Vector::ZERO; 2], reals, self.lift(y, 1));
-        let imaginaries = [s.splat_lane(x, 1), s.splat_lane(x, 3), s.splat_lane(x, 5)];
-        self.carry(self.accumulate(halves, imaginaries, self.lift(i_y, 1)))
+        let (s, x, y) = (self.0, &self.lift(x, 1), self.lift(y, 1));
+        let part = inlined!(|first: usize, order| {
+            let limbs = [first, first + 2, first + 4];
+            let limb = inlined!(|i: usize| s.splat_lane(x, limbs[i]));
+            self.columns([limb(0), limb(1), limb(2)], y, order)
+        });
+        let (a_y, b_y) = (part(0, false), part(1, true));
+        self.carry(s.add(a_y, s.negate_lanes(b_y, REAL_LANES)))
     }
 
     /// (a + bi)^2 is (a + b, 2a) (a - b, b), lane by lane.
     #[inline(always)]
     fn squared(self, x: Vector) -> Vector {
         let s = self.0;
-        let sums = self.lift(s.add(s.pick(x, [0, 0, 2, 2, 4, 4, 6, 6]), s.exchange(x)), 2);
-        let differences =
-            self.lift(s.sub(x, s.shuffle(x, Vector::ZERO, [1, 9, 3, 11, 5, 13, 7, 15])), 2);
+        let sums = self.lift(s.add(s.evens(x, x), s.exchange(x)), 2);
+        let differences = self.lift(s.sub(x, s.odds(x, Vector::ZERO)), 2);
         let pair = inlined!(|i: u64| s.pick(sums, [i, i + 1, i, i + 1, i, i + 1, i, i + 1]));
-        self.carry(self.accumulate([Vector::ZERO; 2], [pair(0), pair(2), pair(4)], differences))
+        self.carry(self.columns([pair(0), pair(2), pair(4)], differences, false))
     }
 
     #[inline(always)]
@@ -44,14 +45,9 @@ impl<S: Lanes> MersenneSingle<S> {
         self.0.add(x, Vector([a, a, b, b, c, c, 0, 0]))
     }
 
-    /// Adds the low and the high halves of the three limbs `x` times `y`.
+    /// The three limbs `x` times `y`, not carried, with its coordinates `exchanged` or not.
     #[inline(always)]
-    fn accumulate(
-        self,
-        [mut low, mut high]: [Vector; 2],
-        x: [Vector; 3],
-        y: Vector,
-    ) -> [Vector; 2] {
+    fn columns(self, x: [Vector; 3], y: Vector, exchanged: bool) -> Vector {
         let (s, wrapped) = (self.0, self.0.shift_left::<2>(y));
         // y, 2^43 y and 2^86 y.
         let y = [
@@ -59,22 +55,25 @@ impl<S: Lanes> MersenneSingle<S> {
             s.shuffle(wrapped, y, [4, 5, 8, 9, 10, 11, 14, 15]),
             s.shuffle(wrapped, y, [2, 3, 4, 5, 8, 9, 14, 15]),
         ];
+        let (mut low, mut high) = (Vector::ZERO, Vector::ZERO);
         for i in 0..3 {
-            (low, high) = (self.0.mul_low(low, x[i], y[i]), self.0.mul_high(high, x[i], y[i]));
+            (low, high) = (s.mul_low(low, x[i], y[i]), s.mul_high(high, x[i], y[i]));
         }
-        [low, high]
+        let (low, high) = match exchanged {
+            true => (s.exchange(low), s.pick(high, [5, 4, 1, 0, 3, 2, 7, 6])),
+            false => (low, s.pick(high, ROTATED)),
+        };
+        // A high half starts at bit 52, which is bit 9 of the next limb.
+        s.add(low, s.shift_lanes_left(high, Vector([11, 11, 9, 9, 9, 9, 0, 0])))
     }
 
     /// As in [`Mersenne::reduce`], with the limbs side by side.
     #[inline(always)]
-    fn carry(self, [low, high]: [Vector; 2]) -> Vector {
-        let s = self.0;
-        let up = inlined!(|x, bits: u64| s.shift_lanes_left(
-            s.pick(x, ROTATED),
-            Vector([bits + 2, bits + 2, bits, bits, bits, bits, 0, 0])
-        ));
-        let columns = s.add(low, up(high, 9));
-        s.add(s.and(columns, s.splat(MASK)), up(s.shift_right::<WIDTH>(columns), 0))
+    fn carry(self, columns: Vector) -> Vector {
+        let (s, by_limb) =
+            (self.0, inlined!(|low, top| Vector([low, low, low, low, top, top, 0, 0])));
+        let (masks, widths) = (by_limb(MASK, TOP_MASK), by_limb(WIDTH.into(), TOP_WIDTH.into()));
+        s.add(s.and(columns, masks), s.pick(s.shift_lanes_right(columns, widths), ROTATED))
     }
 
     fn from_words(a: &[u128; 2]) -> Vector {

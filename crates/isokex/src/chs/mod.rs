@@ -149,13 +149,21 @@ fn slices(lanes: &[[u128; 2]]) -> [[u8; 2]; MAX_BITS] {
             let column = lanes.iter().rev().fold(0u64, |column, halves| {
                 column << 8 | u64::from(halves[half].to_le_bytes()[byte])
             });
-            for (bit, slice) in slices.iter_mut().enumerate() {
-                // The product gathers the low bit of each byte into the top byte.
-                slice[half] = ((column >> bit & 0x0101_0101_0101_0101)
-                    .wrapping_mul(0x0102_0408_1020_4080)
-                    >> 56) as u8;
+            for (slice, bits) in slices.iter_mut().zip(transposed(column).to_le_bytes()) {
+                slice[half] = bits;
             }
         }
     }
     slices
+}
+
+/// Transposes eight bytes as a matrix of bits, by exchanging blocks of side 1, 2 and 4.
+fn transposed(mut matrix: u64) -> u64 {
+    for (distance, blocks) in
+        [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)]
+    {
+        let change = (matrix ^ matrix >> distance) & blocks;
+        matrix ^= change | change << distance;
+    }
+    matrix
 }
