@@ -33,7 +33,9 @@ const TARGETS: [(&str, &[&str]); 6] = [
 ];
 
 pub(crate) fn run(args: &Args) -> Result<ExitCode> {
-    tool::run(&mut tool::cargo("install --quiet --debug --root target/tools cargo-fuzz@0.13.2"))?;
+    // Without the lock, a tool's newest dependencies may need a newer compiler.
+    let install = "install --quiet --locked --debug --root target/tools cargo-fuzz@0.13.2";
+    tool::run(&mut tool::cargo(install))?;
     for (target, seeds) in TARGETS {
         if !args.targets.is_empty() && !args.targets.iter().any(|wanted| wanted == target) {
             continue;
