@@ -7,7 +7,7 @@
 //! let alice = SecretKey::<P434>::generate(Side::A, &mut SysRng)?;
 //! let bob = SecretKey::<P434>::generate(Side::B, &mut SysRng)?;
 //! let (from_alice, from_bob) = (alice.public_key(), bob.public_key());
-//! assert_eq!(alice.agree(&from_bob)?, bob.agree(&from_alice)?);
+//! assert_eq!(alice.shared(&from_bob)?, bob.shared(&from_alice)?);
 //! # Ok::<(), isokex::Error>(())
 //! ```
 
@@ -41,7 +41,7 @@ pub trait Parameters: HasSecrets {}
 impl<P: HasSecrets> Parameters for P {}
 
 /// A secret for one exchange. Even before 2022 a reused secret could be recovered, so
-/// [`agree`](Self::agree) consumes it.
+/// [`shared`](Self::shared) consumes it.
 ///
 /// ```
 /// use isokex_broken::{P434, sidh::{SecretKey, Side}};
@@ -111,7 +111,7 @@ impl<P: Parameters> SecretKey<P> {
     ///
     /// SIDH cannot tell whether a key is honest. For one that is no image of a basis the result is
     /// meaningless, and may differ between back ends.
-    pub fn agree(self, peer: &PublicKey<P>) -> Result<SharedSecret, Error> {
+    pub fn shared(self, peer: &PublicKey<P>) -> Result<SharedSecret, Error> {
         if peer.side == self.side {
             return Err(Error::SameSide);
         }
@@ -163,13 +163,13 @@ impl<P: Parameters> PublicKey<P> {
 }
 
 /// [`SecretKey::public_key`] for any number of secrets, eight at a time where the CPU has IFMA.
-pub fn public_key_batch<P: Parameters>(secrets: &[SecretKey<P>]) -> Vec<PublicKey<P>> {
-    let inputs: Vec<_> = secrets.iter().map(|secret| (secret, &[][..])).collect();
+pub fn public_key_batch<P: Parameters>(secrets: &[&SecretKey<P>]) -> Vec<PublicKey<P>> {
+    let inputs: Vec<_> = secrets.iter().map(|&secret| (secret, &[][..])).collect();
     run_by_side(Want::Public, &inputs, PublicKey::computed)
 }
 
-/// [`SecretKey::agree`] for any number of pairs, eight at a time where the CPU has IFMA.
-pub fn agree_batch<P: Parameters>(
+/// [`SecretKey::shared`] for any number of pairs, eight at a time where the CPU has IFMA.
+pub fn shared_batch<P: Parameters>(
     pairs: Vec<(SecretKey<P>, &PublicKey<P>)>,
 ) -> Vec<Result<SharedSecret, Error>> {
     let inputs: Vec<_> = pairs.iter().map(|(secret, peer)| (secret, peer.as_bytes())).collect();

@@ -45,7 +45,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     match chosen {
         None => [&CECPQ2, &CECPQ2B].into_iter().try_for_each(handshake)?,
         Some(scheme) => tls::all_groups()
-            .filter(|group| group.scheme() == Some(scheme) || group.name() == scheme.name())
+            .filter(|group| group.component() == Some(scheme) || group.name() == scheme.name())
             .try_for_each(handshake)?,
     }
     files::print("\nFor keys of your own: isokex keygen -o my.key > my.pub\n")

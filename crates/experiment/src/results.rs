@@ -41,6 +41,7 @@ impl Results<'_> {
         let arms = self.tally.arms.iter().enumerate().map(|(index, arm)| {
             let mut json = json!({
                 "group": self.design.arms[index].group,
+                "label": self.design.label(index),
                 "handshakes": arm.handshakes,
                 "failed": arm.handshakes - arm.tls.len(),
                 "failures": arm.failures,

@@ -95,7 +95,7 @@ impl Group {
     }
 
     /// The scheme that runs beside X25519, or alone if it is classical. The standard groups have none.
-    pub fn scheme(&self) -> Option<Scheme> {
+    pub fn component(&self) -> Option<Scheme> {
         match self.exchange {
             Exchange::Standard(..) => None,
             Exchange::Hybrid(hybrid) => Some(hybrid.scheme),
@@ -110,7 +110,7 @@ impl Group {
     /// Whether an exchange takes milliseconds or more, as those with isogenies do. An asynchronous
     /// program should then keep it off its runtime's own threads.
     pub fn is_slow(&self) -> bool {
-        self.scheme().is_some_and(|scheme| ![Scheme::HRSS, Scheme::CHS].contains(&scheme))
+        self.component().is_some_and(|scheme| ![Scheme::HRSS, Scheme::CHS].contains(&scheme))
     }
 
     /// The entry for a provider's [`kx_groups`](rustls::crypto::CryptoProvider::kx_groups).

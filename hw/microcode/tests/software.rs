@@ -71,7 +71,7 @@ fn agrees_with_sidh<P: sidh::Parameters>(core: &mut Core<Interpreter>) {
         core.public_key(side, key.as_bytes(), &mut points).unwrap();
         assert_eq!(points, own.as_bytes());
         core.isogeny(side, key.as_bytes(), peer.as_bytes(), &mut invariant).unwrap();
-        assert_eq!(invariant, key.agree(peer).unwrap().as_bytes());
+        assert_eq!(invariant, key.shared(peer).unwrap().as_bytes());
     }
 }
 

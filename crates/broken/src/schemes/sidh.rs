@@ -7,7 +7,7 @@ use isokex::primitive::{Action, Primitive, Random, SecretBytes};
 use isokex::{Error, Side};
 
 use super::CHECKED;
-use crate::sidh::{Parameters, PublicKey, SecretKey, agree_batch, public_key_batch};
+use crate::sidh::{Parameters, PublicKey, SecretKey, public_key_batch, shared_batch};
 
 pub(super) struct Sidh<P>(Side, PhantomData<P>);
 
@@ -56,7 +56,7 @@ impl<P: Parameters> Action for Sidh<P> {
     }
 
     fn apply(&self, secret: &[u8], public: &[u8]) -> Result<SecretBytes, Error> {
-        Ok(self.secret(secret).agree(&self.peer(public))?.as_bytes().to_vec().into())
+        Ok(self.secret(secret).shared(&self.peer(public))?.as_bytes().to_vec().into())
     }
 
     fn batch_width(&self) -> usize {
@@ -65,13 +65,14 @@ impl<P: Parameters> Action for Sidh<P> {
 
     fn apply_to_base_batch(&self, secrets: &[&[u8]]) -> Vec<Result<Vec<u8>, Error>> {
         let secrets: Vec<_> = secrets.iter().map(|secret| self.secret(secret)).collect();
-        public_key_batch(&secrets).iter().map(|public| Ok(public.as_bytes().to_vec())).collect()
+        let publics = public_key_batch(&Vec::from_iter(&secrets));
+        publics.iter().map(|public| Ok(public.as_bytes().to_vec())).collect()
     }
 
     fn apply_batch(&self, pairs: &[(&[u8], &[u8])]) -> Vec<Result<SecretBytes, Error>> {
         let peers: Vec<_> = pairs.iter().map(|(_, public)| self.peer(public)).collect();
         let pairs = pairs.iter().map(|(secret, _)| self.secret(secret)).zip(&peers).collect();
-        let results = agree_batch(pairs);
+        let results = shared_batch(pairs);
         results.iter().map(|shared| Ok(shared.clone()?.as_bytes().to_vec().into())).collect()
     }
 }

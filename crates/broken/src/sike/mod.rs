@@ -10,7 +10,8 @@
 //! accepted, and which ones reveals the secret key.
 //!
 //! Single operations use no heap and run on a stack of 128 KiB; batches and compressed keys need up to
-//! 400 KiB. The types also implement the traits of the `kem` crate.
+//! 400 KiB. The types also implement the traits of the `kem` crate, except with
+//! [`P434BoringSsl`](crate::P434BoringSsl) and [`P751`](crate::P751).
 
 mod batch;
 mod traits;

@@ -1,6 +1,6 @@
 use isokex::Error;
 use isokex::hazmat::Replay;
-use isokex_broken::sidh::{Parameters, PublicKey, SecretKey, Side, agree_batch, public_key_batch};
+use isokex_broken::sidh::{Parameters, PublicKey, SecretKey, Side, public_key_batch, shared_batch};
 use isokex_broken::{P434, P503, P610, P751, P751Of2017};
 use rand_chacha::ChaCha8Rng;
 use rand_core::SeedableRng;
@@ -27,7 +27,11 @@ fn check_vectors<P: Parameters>(name: &str, fields: Fields) {
         let alone = if backend == isokex::Backend::Emulated { 2 } else { parties.len() };
         for (&party, peer) in parties.iter().zip(&peers).take(alone) {
             assert_eq!(secret(party).public_key(), public(party), "{backend}");
-            assert_eq!(secret(party).agree(peer).unwrap().as_bytes(), field(party, 2), "{backend}");
+            assert_eq!(
+                secret(party).shared(peer).unwrap().as_bytes(),
+                field(party, 2),
+                "{backend}"
+            );
         }
         assert_eq!(
             PublicKey::<P>::from_bytes_of_any_side(peers[0].as_bytes()).unwrap().side(),
@@ -40,11 +44,11 @@ fn check_vectors<P: Parameters>(name: &str, fields: Fields) {
 
         let secrets: Vec<_> = parties.iter().copied().map(secret).collect();
         assert_eq!(
-            public_key_batch(&secrets),
+            public_key_batch(&Vec::from_iter(&secrets)),
             parties.iter().copied().map(public).collect::<Vec<_>>()
         );
         for (shared, &party) in
-            agree_batch(secrets.into_iter().zip(&peers).collect()).iter().zip(&parties)
+            shared_batch(secrets.into_iter().zip(&peers).collect()).iter().zip(&parties)
         {
             assert_eq!(shared.as_ref().unwrap().as_bytes(), field(party, 2), "{backend}");
         }
@@ -93,8 +97,8 @@ fn the_2017_variant_agrees_at_secret_zero() {
         let [a, b] =
             [Side::A, Side::B].map(|s| SecretKey::<P751Of2017>::from_bytes(s, &[0; 48]).unwrap());
         let (from_a, from_b) = (a.public_key(), b.public_key());
-        let shared = a.agree(&from_b).unwrap();
-        assert_eq!(shared, b.agree(&from_a).unwrap());
+        let shared = a.shared(&from_b).unwrap();
+        assert_eq!(shared, b.shared(&from_a).unwrap());
         assert_ne!(shared.as_bytes(), [0; 188]);
     });
 }
@@ -131,9 +135,9 @@ fn bad_input_names_its_cause() {
         let secret =
             |side| SecretKey::<P434>::generate(side, &mut ChaCha8Rng::seed_from_u64(1)).unwrap();
         let (from_a, from_b) = (secret(Side::A).public_key(), secret(Side::B).public_key());
-        assert_eq!(secret(Side::A).agree(&from_a), Err(Error::SameSide));
-        let results = agree_batch(vec![(secret(Side::A), &from_a), (secret(Side::A), &from_b)]);
-        assert_eq!(results, [Err(Error::SameSide), secret(Side::B).agree(&from_a)]);
+        assert_eq!(secret(Side::A).shared(&from_a), Err(Error::SameSide));
+        let results = shared_batch(vec![(secret(Side::A), &from_a), (secret(Side::A), &from_b)]);
+        assert_eq!(results, [Err(Error::SameSide), secret(Side::B).shared(&from_a)]);
     });
 }
 
@@ -145,7 +149,7 @@ fn an_exchange_needs_no_heap_and_little_stack() {
             let [a, b] =
                 [Side::A, Side::B].map(|side| SecretKey::<P751>::generate(side, rng).unwrap());
             let (from_a, from_b) = (a.public_key(), b.public_key());
-            assert_eq!(a.agree(&from_b).unwrap(), b.agree(&from_a).unwrap());
+            assert_eq!(a.shared(&from_b).unwrap(), b.shared(&from_a).unwrap());
         });
     });
 }
