@@ -5,6 +5,8 @@ pub mod targets;
 
 #[path = "../../crates/cli/src/encoding.rs"]
 mod encoding;
+#[path = "../../crates/cli/src/escape.rs"]
+mod escape;
 #[path = "../../crates/cli/src/files.rs"]
 mod files;
 #[path = "../../crates/cli/src/group/frame.rs"]

@@ -36,19 +36,11 @@ impl Encoding {
 
     /// Text may be wrapped, and hex may have `0x` before it or colons inside.
     pub(crate) fn decode(self, name: &str, bytes: &[u8]) -> Result<Zeroizing<Vec<u8>>> {
-        let mut text = files::decode_text(bytes);
-        if files::holds_key(&text) {
-            bail!(match KeyFile::parse_all(&text, &schemes::ALL) {
-                Err(Error::ForeignLabel(_)) => format!(
-                    "{name}: this is another program's PEM file; give only the bare key inside it, \
-                     which for X25519 is the last 32 bytes of `openssl pkey -outform der`"
-                ),
-                _ => format!("{name}: this is a PEM key file, which needs no import"),
-            });
-        }
         if let Self::Raw = self {
             return Ok(bytes.to_vec().into());
         }
+        refuse_key_file(name, bytes)?;
+        let mut text = files::decode_text(bytes);
         text.retain(|c| !c.is_whitespace() && c != ':');
         let (what, bytes) = match self {
             Self::Base64 => ("base64", Base64Unpadded::decode_vec(text.trim_end_matches('=')).ok()),
@@ -59,6 +51,21 @@ impl Encoding {
         bytes.map(Zeroizing::new).with_context(|| {
             format!("{name}: not {what}; the file must hold the key alone, in the form that --from names")
         })
+    }
+}
+
+/// Explains a PEM file given for a bare key. Its time depends on the bytes.
+pub(crate) fn refuse_key_file(name: &str, bytes: &[u8]) -> Result<()> {
+    let text = files::decode_text(bytes);
+    if !files::holds_key(&text) {
+        return Ok(());
+    }
+    match KeyFile::parse_all(&text, &schemes::ALL) {
+        Err(Error::ForeignLabel(_)) => bail!(
+            "{name}: this is another program's PEM file; give only the bare key inside it, \
+             which for X25519 is the last 32 bytes of `openssl pkey -outform der`"
+        ),
+        _ => bail!("{name}: this is a PEM key file, which needs no import"),
     }
 }
 

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use zeroize::Zeroizing;
 
 use crate::Usage;
+use crate::escape::escape;
 
 /// The limit on a file that holds keys or a ciphertext.
 pub(crate) const KEY_FILE_MIB: u64 = 1;
@@ -41,8 +42,7 @@ pub(crate) fn name(path: &Path) -> String {
     if is_standard(path) {
         return "standard input".into();
     }
-    let spell = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
-    path.to_string_lossy().chars().map(spell).collect()
+    escape(path.as_os_str().as_encoded_bytes()).replace('\t', "\\t")
 }
 
 /// The whole file, unless it has more than `limit_mib` mebibytes.
@@ -96,13 +96,15 @@ pub(crate) fn write_secret(path: &Path, bytes: &[u8]) -> Result<()> {
             "{} already exists, and a secret key never overwrites a file; choose another name",
             name(path)
         ),
-        result => result.map(drop).with_context(|| cannot_write(path)),
+        result => result.map(|_| sync_name(path)).with_context(|| cannot_write(path)),
     }
 }
 
 /// As [`write_secret`], in the place of a file that the caller has read and found to be its own.
 pub(crate) fn replace_secret(path: &Path, bytes: &[u8]) -> Result<()> {
-    let replace = |target: &Path| Ok(stage(target, bytes, 0o600)?.persist(target).map(drop)?);
+    let replace = |target: &Path| {
+        Ok(stage(target, bytes, 0o600)?.persist(target).map(|_| sync_name(target))?)
+    };
     fs::canonicalize(path).and_then(|target| replace(&target)).with_context(|| cannot_write(path))
 }
 
@@ -144,6 +146,18 @@ pub(crate) fn write_public(path: &Path, bytes: &[u8]) -> Result<()> {
         }
     }
     .with_context(|| cannot_write(path))
+}
+
+/// An empty file for rows that are added as they come. It replaces any file but a key file.
+pub(crate) fn open_rows(path: &Path) -> Result<Box<dyn Write + Send>> {
+    if is_standard_output(path) {
+        return Ok(Box::new(io::stdout()));
+    }
+    // Opening a pipe twice would end its reader's input.
+    if path.is_file() || !path.exists() {
+        write_public(path, b"")?;
+    }
+    Ok(Box::new(File::options().append(true).open(path).with_context(|| cannot_write(path))?))
 }
 
 /// Whether the text has the PEM boundary of a key, be it of isokex or not.

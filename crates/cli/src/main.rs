@@ -3,6 +3,7 @@
 mod bench;
 mod demo;
 mod encoding;
+mod escape;
 mod examples;
 mod experiment;
 mod explain;
@@ -11,6 +12,7 @@ mod group;
 mod kat;
 mod keys;
 mod manual;
+mod network;
 mod raw;
 mod schemes;
 mod tls;

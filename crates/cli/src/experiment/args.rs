@@ -11,7 +11,8 @@ use isokex_experiment::{Arm, Design, MAX_ARMS, Size};
 use isokex_tls::Group;
 
 use crate::Usage;
-use crate::tls::{Address, parse_group};
+use crate::network::Address;
+use crate::tls::parse_group;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true, after_help = EXAMPLES)]

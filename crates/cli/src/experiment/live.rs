@@ -14,7 +14,8 @@ use tokio::net::lookup_host;
 use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 
 use super::args::LiveArgs;
-use crate::tls::{self, Address, Cause, Failure, SIGNAL, Stop, Target};
+use crate::network::Address;
+use crate::tls::{self, Cause, Failure, SIGNAL, Stop, Target};
 use crate::work;
 
 pub(super) struct Live<'a> {

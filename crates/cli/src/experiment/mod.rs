@@ -12,7 +12,8 @@ use isokex_tls::Group;
 pub(crate) use self::args::Args;
 use self::live::Live;
 use self::output::Csv;
-use crate::tls::{self, Address};
+use crate::network::Address;
+use crate::tls;
 use crate::work;
 
 pub(crate) fn run(args: &Args, allow_broken: bool) -> Result<()> {

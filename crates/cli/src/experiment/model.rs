@@ -8,7 +8,8 @@ use isokex_experiment::{BUILT_IN_PROFILES, Cost, Costs, Design, Link, Profile, S
 use isokex_tls::Group;
 
 use super::args::ModelArgs;
-use crate::tls::{Loopback, escape_lines, list};
+use crate::escape::escape_lines;
+use crate::tls::{Loopback, list};
 use crate::{Usage, files, work};
 
 pub(super) fn simulation<'a>(

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use isokex_experiment::{Design, Plot, Results, Rows, Sample};
 
 use super::args::{Args, OutputArgs};
-use crate::{Usage, files, tls};
+use crate::{Usage, files};
 
 /// Finds the mistakes that would otherwise show only after a long run, or destroy an input.
 pub(super) fn check(args: &Args) -> Result<()> {
@@ -16,12 +16,12 @@ pub(super) fn check(args: &Args) -> Result<()> {
     let inputs = [&args.model.profile, &args.model.cpu_times, &args.live.ca];
     let inputs = inputs.into_iter().flatten().filter(|path| path.is_file());
     let mut taken: Vec<_> = inputs.flat_map(fs::canonicalize).collect();
-    let printed = outputs.iter().filter(|path| files::is_standard(path)).count();
+    let printed = outputs.iter().filter(|path| files::is_standard_output(path)).count();
     ensure!(
         printed + usize::from(args.output.json) <= 1,
         Usage("only one of --json and the files can go to standard output".into())
     );
-    for path in outputs.into_iter().filter(|path| !files::is_standard(path)) {
+    for path in outputs.into_iter().filter(|path| !files::is_standard_output(path)) {
         let (name, absolute) = (files::name(path), std::path::absolute(path)?);
         ensure!(
             absolute.parent().is_some_and(Path::is_dir) && !path.is_dir(),
@@ -50,7 +50,7 @@ pub(super) fn deliver(
     let OutputArgs { json, report, plots: directory, .. } = &args.output;
     let mut outcome = match json {
         true => files::print(format!("{}\n", results.to_json())),
-        false if outputs(args).any(files::is_standard) => Ok(()),
+        false if outputs(args).any(files::is_standard_output) => Ok(()),
         false => files::print(results.to_text()),
     };
     if report.is_none() && directory.is_none() {
@@ -75,7 +75,7 @@ pub(super) struct Csv<'a>(Option<(&'a Path, Rows<Box<dyn Write + Send>>)>);
 impl<'a> Csv<'a> {
     pub(super) fn open(args: &'a OutputArgs, design: &Design) -> Result<Self> {
         let Some(path) = &args.csv else { return Ok(Self(None)) };
-        Ok(Self(Some((path, Rows::new(tls::open_rows(path)?, design)?))))
+        Ok(Self(Some((path, Rows::new(files::open_rows(path)?, design)?))))
     }
 
     pub(super) fn write(&mut self, sample: &Sample) -> Result<()> {
@@ -91,7 +91,7 @@ impl<'a> Csv<'a> {
         step: impl FnOnce(&mut Rows<Box<dyn Write + Send>>) -> Result<()>,
     ) -> Result<()> {
         let Some((path, rows)) = &mut self.0 else { return Ok(()) };
-        step(rows).with_context(|| match files::is_standard(path) {
+        step(rows).with_context(|| match files::is_standard_output(path) {
             true => "cannot write to standard output".into(),
             false => format!("cannot write {}", files::name(path)),
         })

@@ -153,7 +153,6 @@ fn save_state(path: &Path, exists: bool, state: &State) -> Result<()> {
     let write = if exists { files::replace_secret } else { files::write_secret };
     write(path, state.to_text().as_bytes())?;
     files::delete_leftovers(path);
-    files::sync_name(path);
     Ok(())
 }
 

@@ -11,7 +11,7 @@ use super::links::Links;
 use super::note;
 use super::options::{Options, Seat};
 use super::remedy::explain;
-use crate::tls::{Address, parse_seconds};
+use crate::network::{Address, parse_seconds};
 use crate::work;
 
 #[derive(clap::Args)]
@@ -37,7 +37,9 @@ pub(super) fn run(
     allow_broken: bool,
 ) -> Result<()> {
     let mut seat = options.seat(allow_broken)?;
-    let listener = TcpListener::bind((&*listen.host, listen.port))
+    let listener = listen
+        .for_listening()
+        .and_then(TcpListener::bind)
         .with_context(|| format!("cannot listen on {listen}; try another --listen"))?;
     let own = seat.describe(seat.member.number());
     note(format_args!("This is {own}, listening on {}.", listener.local_addr()?));

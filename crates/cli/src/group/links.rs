@@ -15,7 +15,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use isokex::group::Member;
 
 use super::frame::{Frame, Hello, Kind};
-use crate::tls::Address;
+use crate::network::Address;
 use crate::work;
 
 /// Members count from 1. Dropping it before [`finish`](Self::finish) tells the ring why.

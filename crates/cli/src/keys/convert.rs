@@ -1,5 +1,6 @@
 //! `isokex import` and `isokex export`.
 
+use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -7,8 +8,8 @@ use isokex::{PublicKey, Scheme, SecretKey, Side};
 
 use super::on_side;
 use super::source::{Source, blame};
-use crate::encoding::Encoding;
-use crate::{files, schemes};
+use crate::encoding::{Encoding, refuse_key_file};
+use crate::{Usage, files, schemes};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("half").args(["public", "secret"]).required(true))]
@@ -53,7 +54,7 @@ pub(crate) struct ExportArgs {
     #[arg(long, conflicts_with = "secret")]
     public: bool,
 
-    /// Refuse a public key file
+    /// Refuse a public key file, and let a terminal show the secret
     #[arg(long)]
     secret: bool,
 
@@ -74,12 +75,14 @@ pub(super) fn import(args: &ImportArgs, allow_broken: bool) -> Result<()> {
     let scheme = on_side(args.scheme, args.side)?;
     let bytes = args.from.read(&args.file)?;
     let name = files::name(&args.file);
+    // Raw bytes are read as text only once they have proved to be no key.
+    let explain = |error| refuse_key_file(&name, &bytes).err().unwrap_or(blame(&name, error));
     if args.secret {
-        let key = SecretKey::from_bytes(scheme, &bytes).map_err(|error| blame(&name, error))?;
+        let key = SecretKey::from_bytes(scheme, &bytes).map_err(explain)?;
         return files::write_secret(&args.output, key.to_pem().as_bytes());
     }
     // A public key file states no side, so its points must show one.
-    let key = PublicKey::from_bytes(args.scheme, &bytes).map_err(|error| blame(&name, error))?;
+    let key = PublicKey::from_bytes(args.scheme, &bytes).map_err(explain)?;
     if let (Some(stated), Some(found)) = (args.side, key.side()) {
         ensure!(stated == found, "{name}: its owner is on side {found}; leave out --side");
     }
@@ -97,6 +100,12 @@ pub(super) fn export(args: &ExportArgs, allow_broken: bool) -> Result<()> {
     let public = if args.secret || source.file.is_secret() {
         let key = source.secret_key()?;
         if !args.public {
+            ensure!(
+                args.secret || !files::is_standard(&args.output) || !stdout().is_terminal(),
+                Usage(
+                    "this would show the secret key; pass --public, or --secret to see it".into()
+                )
+            );
             return files::write_secret(&args.output, &args.to.encode(key.as_bytes()));
         }
         key.public_key().clone()

@@ -12,8 +12,8 @@ use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use tempfile::NamedTempFile;
 use zeroize::Zeroizing;
 
-use super::options::Address;
 use crate::files;
+use crate::network::Address;
 
 #[derive(clap::Args)]
 pub(crate) struct IdentityFiles {

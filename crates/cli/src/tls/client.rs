@@ -14,10 +14,11 @@ use tokio::time::timeout;
 use tokio_rustls::TlsConnector;
 
 use super::failure::Failure;
-use super::options::{Address, Timeout};
+use super::options::Timeout;
 use super::summary::Summary;
 use super::wire::Wire;
 use super::{relay, trust};
+use crate::network::Address;
 
 pub(crate) type Stream = tokio_rustls::client::TlsStream<Wire>;
 

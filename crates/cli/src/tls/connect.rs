@@ -16,11 +16,12 @@ use super::certs::IdentityFiles;
 use super::client::{Stream, Target, TargetArgs};
 use super::failure::{Cause, Failure};
 use super::listen::{self, Listener, MAX_TUNNELS};
-use super::options::{Address, GroupList};
+use super::log::Log;
+use super::options::GroupList;
 use super::relay::PlainEnd;
-use super::terminal::Log;
 use super::{pipe, reactor};
 use crate::files;
+use crate::network::Address;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -48,7 +49,7 @@ pub(crate) async fn run(args: Args, allow_broken: bool) -> Result<()> {
     let config = Arc::new(config);
     if let Some(address) = args.listen {
         let slow = groups.iter().any(|group| group.is_slow());
-        return Tunnel::run(Listener::bind(&address).await?, target, config, slow).await;
+        return Tunnel::run(Listener::bind(&address)?, target, config, slow).await;
     }
 
     let session = async {

@@ -7,7 +7,7 @@ use rustls::{
     AlertDescription as Alert, CertificateError, Error, PeerIncompatible, PeerMisbehaved,
 };
 
-use super::terminal::escape;
+use crate::escape::escape;
 
 #[derive(Debug)]
 pub(crate) struct Failure {

@@ -5,13 +5,13 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use tokio::net::{TcpListener, TcpSocket, TcpStream, lookup_host};
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::task::{JoinSet, yield_now};
 use tokio::time::sleep;
 
-use super::options::Address;
+use super::log::Log;
 use super::relay;
-use super::terminal::Log;
+use crate::network::Address;
 
 /// Tunnels that one process keeps open at once.
 pub(crate) const MAX_TUNNELS: usize = 4096;
@@ -23,9 +23,8 @@ pub(crate) struct Listener {
 }
 
 impl Listener {
-    pub(crate) async fn bind(address: &Address) -> Result<Self> {
+    pub(crate) fn bind(address: &Address) -> Result<Self> {
         let socket = bind(address)
-            .await
             .with_context(|| format!("cannot listen on {address}; try another --listen"))?;
         Ok(Self { address: socket.local_addr()?, socket, stop: Stop::new()? })
     }
@@ -95,10 +94,8 @@ pub(crate) fn fit_to_file_limit(wanted: [usize; 2], log: &Log) -> [usize; 2] {
 
 const GRACE: Duration = Duration::from_secs(5);
 
-async fn bind(address: &Address) -> io::Result<TcpListener> {
-    // A name with both kinds of address gets its IPv4 one, which more clients can reach.
-    let addresses = lookup_host((&*address.host, address.port)).await?;
-    let address = addresses.min_by_key(SocketAddr::is_ipv6).ok_or(io::ErrorKind::NotFound)?;
+fn bind(address: &Address) -> io::Result<TcpListener> {
+    let address = address.for_listening()?;
     let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
     // On Windows the option would let another program take the port.
     socket.set_reuseaddr(cfg!(unix))?;

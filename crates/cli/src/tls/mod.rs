@@ -6,6 +6,7 @@ mod connect;
 mod failure;
 mod listen;
 mod lobby;
+mod log;
 mod memory;
 mod options;
 mod page;
@@ -16,7 +17,6 @@ mod reactor;
 mod relay;
 mod serve;
 mod summary;
-mod terminal;
 mod trust;
 mod wire;
 
@@ -26,11 +26,8 @@ pub(crate) use self::client::Target;
 pub(crate) use self::failure::{Cause, Failure};
 pub(crate) use self::listen::Stop;
 pub(crate) use self::memory::{Loopback, handshake_in_memory};
-pub(crate) use self::options::{
-    Address, all_groups, check_allowed, list, parse_group, parse_seconds,
-};
-pub(crate) use self::participation::{SIGNAL, open_rows, signal};
-pub(crate) use self::terminal::escape_lines;
+pub(crate) use self::options::{all_groups, check_allowed, list, parse_group};
+pub(crate) use self::participation::{SIGNAL, signal};
 use crate::examples;
 
 /// The subcommands of `isokex tls`.

@@ -1,11 +1,11 @@
 //! Arguments that several subcommands share.
 
-use std::fmt;
-use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use isokex_tls::{Group, Status};
+
+use crate::network::parse_seconds;
 
 #[derive(clap::Args)]
 pub(crate) struct GroupList {
@@ -35,35 +35,6 @@ pub(crate) struct Timeout {
     #[arg(long = "timeout", value_name = "SECONDS", default_value = "10")]
     #[arg(value_parser = parse_seconds)]
     pub(crate) limit: Duration,
-}
-
-/// A host's name or IP address, and a port.
-#[derive(Clone, Debug)]
-pub(crate) struct Address {
-    pub(crate) host: String,
-    pub(crate) port: u16,
-}
-
-impl FromStr for Address {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        const FORM: &str = "write HOST:PORT, such as localhost:4433, 127.0.0.1:4433 or [::1]:4433";
-        let (host, port) = text.trim().rsplit_once(':').ok_or(FORM)?;
-        let host = match host.strip_prefix('[').and_then(|host| host.strip_suffix(']')) {
-            Some(ipv6) => ipv6,
-            None if host.is_empty() || host.contains([':', '/']) => return Err(FORM),
-            None => host,
-        };
-        Ok(Self { host: host.into(), port: port.parse().map_err(|_| FORM)? })
-    }
-}
-
-impl fmt::Display for Address {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { host, port } = self;
-        if host.contains(':') { write!(f, "[{host}]:{port}") } else { write!(f, "{host}:{port}") }
-    }
 }
 
 pub(crate) fn all_groups() -> impl Iterator<Item = &'static Group> {
@@ -101,9 +72,4 @@ fn groups_help() -> String {
     let rows = all_groups().map(|group| format!("\n  {group:<18}{}", standing(group)));
     let rows: String = rows.collect();
     format!("Key-exchange groups, separated by commas; the client's order decides:\n{rows}")
-}
-
-pub(crate) fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=3600.0).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("write a number of seconds from 0.001 to 3600")
 }

@@ -8,7 +8,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use super::options::{group_with, list, standing};
 use super::serve::Stream;
 use super::summary::Summary;
-use super::terminal::escape;
+use crate::escape::escape;
 
 /// Answers one HTTP/1 request, whatever its path, and closes the connection.
 pub(crate) async fn answer(

@@ -1,16 +1,16 @@
 //! Taking part in `isokex experiment`: the signal, and the server's record of its own times.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::Mutex;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use rustls::ClientConfig;
 
 use super::summary::Summary;
-use crate::files;
+use crate::{Usage, files};
 
 /// An ALPN protocol that stands in for the extension of 2019, which rustls cannot send.
 pub(crate) const SIGNAL: &[u8] = b"isokex-experiment";
@@ -20,36 +20,32 @@ pub(crate) fn signal(config: &mut ClientConfig) {
     config.alpn_protocols = vec![SIGNAL.into(), b"h2".into(), b"http/1.1".into()];
 }
 
-/// An empty file for rows that are added as they come. It replaces any file but a key file.
-pub(crate) fn open_rows(path: &Path) -> Result<Box<dyn Write + Send>> {
-    if files::is_standard(path) {
-        return Ok(Box::new(io::stdout()));
-    }
-    // Opening a pipe twice would end its reader's input.
-    if path.is_file() || !path.exists() {
-        files::write_public(path, b"")?;
-    }
-    append_to(path)
-}
-
 /// The CSV file of `tls serve --timings`.
 pub(super) struct Timings {
     name: String,
-    file: Mutex<Box<dyn Write + Send>>,
+    file: Mutex<File>,
 }
 
 impl Timings {
-    /// Continues the file of an earlier run, if this is one.
+    /// Continues the file of an earlier run, and refuses any other that holds something.
     pub(super) fn open(path: &Path) -> Result<Self> {
-        const HEADER: &[u8] = b"unix_ms,group,server_ms,received_bytes,sent_bytes,retry\n";
-        let mut start = [0; HEADER.len()];
-        let begun = path.is_file()
-            && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-            && start == HEADER;
-        let file = if begun { append_to(path)? } else { open_rows(path)? };
-        let timings = Self { name: files::name(path), file: file.into() };
-        if !begun {
-            timings.write(HEADER)?;
+        const HEADER: &str = "unix_ms,group,server_ms,received_bytes,sent_bytes,retry";
+        let name = files::name(path);
+        // A pipe whose reader stalls would stall the server.
+        ensure!(
+            !files::is_standard(path) && (path.is_file() || !path.exists()),
+            Usage(format!("--timings must name an ordinary file, which {name} is not"))
+        );
+        let mut start = Vec::new();
+        let file = File::options().read(true).append(true).create(true).open(path);
+        let file = file
+            .and_then(|file| (&file).take(256).read_to_end(&mut start).map(|_| file))
+            .with_context(|| format!("cannot write {name}"))?;
+        let timings = Self { name, file: file.into() };
+        match String::from_utf8_lossy(&start).trim_start_matches('\u{feff}').lines().next() {
+            None => timings.write(format!("{HEADER}\n").as_bytes())?,
+            Some(HEADER) => {}
+            Some(_) => bail!("{} holds something else; give --timings a new file", timings.name),
         }
         Ok(timings)
     }
@@ -65,9 +61,4 @@ impl Timings {
         let mut file = self.file.lock().expect("writing does not panic");
         file.write_all(row).with_context(|| format!("cannot write {}", self.name))
     }
-}
-
-fn append_to(path: &Path) -> Result<Box<dyn Write + Send>> {
-    let file = File::options().append(true).open(path);
-    Ok(Box::new(file.with_context(|| format!("cannot write {}", files::name(path)))?))
 }

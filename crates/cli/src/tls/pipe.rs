@@ -1,6 +1,6 @@
 //! Standard input and output, joined to a TLS connection.
 
-use std::io::{ErrorKind, IsTerminal};
+use std::io::{ErrorKind, IsTerminal, Write};
 use std::pin::pin;
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use tokio::time::sleep;
 
 use super::client::Stream;
 use super::failure::Failure;
-use super::terminal::escape_lines;
+use crate::escape::escape_lines;
 
 /// The end of the input closes only the sending side. After the server has closed its own, input is
 /// still sent for as long as it keeps coming.
@@ -39,6 +39,7 @@ pub(crate) async fn run(stream: Stream) -> Result<()> {
 const CHUNK: usize = 64 << 10;
 /// How long the input may be silent once the server has finished.
 const PATIENCE: Duration = Duration::from_millis(500);
+const CUT_SHORT: &str = "the server has finished but the input has not; no more of it is sent";
 
 enum Output {
     Complete,
@@ -75,7 +76,12 @@ async fn upload(
         let length = tokio::select! {
             length = stdin.read(&mut buffer) => length.context("cannot read standard input")?,
             // No close_notify, as the input has not ended: the server must not take it for whole.
-            () = silence => return Ok(()),
+            () = silence => {
+                if !std::io::stdin().is_terminal() {
+                    let _ = writeln!(std::io::stderr(), "warning: {CUT_SHORT}");
+                }
+                return Ok(());
+            }
         };
         if length == 0 {
             // All is sent, and a server that has answered may be gone already.

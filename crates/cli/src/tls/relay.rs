@@ -9,7 +9,7 @@ use tokio::net::TcpStream;
 use tokio::time::timeout;
 
 use super::failure::{Cause, Failure};
-use super::options::Address;
+use crate::network::Address;
 
 pub(crate) async fn dial(address: &Address, limit: Duration) -> Result<TcpStream, Failure> {
     let connect = timeout(limit, TcpStream::connect((&*address.host, address.port))).await;

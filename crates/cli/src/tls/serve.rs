@@ -23,13 +23,14 @@ use super::certs::{IdentityFiles, Temporary};
 use super::failure::{Cause, Failure};
 use super::listen::{self, Listener, MAX_TUNNELS};
 use super::lobby::{Lobby, Seat};
-use super::options::{Address, GroupList, Timeout, list};
+use super::log::Log;
+use super::options::{GroupList, Timeout, list};
 use super::participation::{SIGNAL, Timings};
 use super::relay::{self, PlainEnd};
 use super::summary::Summary;
-use super::terminal::Log;
 use super::wire::Wire;
 use super::{page, reactor, trust};
+use crate::network::Address;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -64,7 +65,7 @@ pub(crate) async fn run(args: Args, allow_broken: bool) -> Result<()> {
         None => Temporary::new(&args.listen).map(|made| (made.identity.clone(), Some(made)))?,
     };
     let configs = configs(&groups, &identity, &args)?;
-    let listener = Listener::bind(&args.listen).await?;
+    let listener = Listener::bind(&args.listen)?;
     let timings = args.timings.as_deref().map(Timings::open).transpose()?;
 
     Log::during(async |log| {

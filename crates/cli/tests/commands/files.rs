@@ -110,4 +110,5 @@ fn a_closed_pipe_is_an_error_that_loses_nothing() {
 #[test]
 fn names_stay_text_on_a_terminal() {
     with_keys("", &[]).fails("pubkey \x1b[2Jkey", 1, r"cannot read \u{1b}[2Jkey");
+    with_keys("", &[]).fails("pubkey a\u{202e}yek", 1, r"cannot read a\u{202e}yek");
 }

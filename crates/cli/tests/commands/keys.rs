@@ -147,6 +147,7 @@ fn export_and_import_undo_each_other() {
 
     sh.fails("import -s x25519 --public --from hex public.base64", 1, "public.base64: not hex");
     sh.fails("import -s x25519 --public --from base64 me.pub", 1, "needs no import");
+    sh.fails("import -s x25519 --secret --from raw me.key", 1, "needs no import");
     sh.fails("import -s hrss --public --from hex public.hex", 1, "wrong length");
     sh.fails("export -s hrss me.pub", 1, "this is a key of x25519");
     sh.fails("export --secret me.pub", 1, "this is a public key");

@@ -86,7 +86,9 @@ fn the_client_leaves_with_the_server_while_its_input_is_open() {
     let mut client = site.tls(&format!("connect {} --ca ca.pem", server.address)).spawn().unwrap();
     let mut input = client.stdin.take().unwrap();
     input.write_all(GET).unwrap();
-    assert!(client.wait().unwrap().success());
+    let output = client.wait_with_output().unwrap();
+    assert!(output.status.success());
+    assert_has(str::from_utf8(&output.stderr).unwrap(), &["no more of it is sent"]);
 }
 
 #[test]

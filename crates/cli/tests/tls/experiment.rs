@@ -90,6 +90,7 @@ fn both_sides_record_a_live_run() {
     assert_eq!(json["mode"], "live");
     assert_eq!(column(&json, "handshakes"), [5; 3]);
     assert_eq!(column(&json, "failed"), [0; 3]);
+    assert_eq!(json["arms"][2]["label"], "cecpq2b");
     assert!(json["arms"][2]["total_ms"]["50"].as_f64() > json["arms"][2]["tls_ms"]["50"].as_f64());
     assert_has(
         &site.read("r.html"),
@@ -106,6 +107,21 @@ fn both_sides_record_a_live_run() {
         assert_eq!(site.read(file).lines().count(), 16);
         assert_eq!(site.read(file).matches(",cecpq2b,").count(), 5);
     }
+}
+
+#[test]
+fn timings_never_replace_a_file() {
+    let site = Site::new();
+    let serve = |file| run(site.tls(&format!("serve --listen 127.0.0.1:0 --timings {file}")), b"");
+    site.write("notes", "mine\n");
+    serve("notes").assert_failed(1, &["notes holds something else"]);
+    serve("-").assert_failed(2, &["ordinary file"]);
+    assert_eq!(site.read("notes"), "mine\n");
+
+    let resaved = "\u{feff}unix_ms,group,server_ms,received_bytes,sent_bytes,retry\r\n1,x25519\r\n";
+    site.write("old.csv", resaved);
+    let _server = site.serve("--timings old.csv");
+    assert_eq!(site.read("old.csv"), resaved);
 }
 
 #[test]

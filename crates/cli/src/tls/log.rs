@@ -1,4 +1,4 @@
-//! Text for a terminal: a peer's bytes made harmless, and a log that never holds up a connection.
+//! A log that never holds up a connection.
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -7,28 +7,6 @@ use std::time::Duration;
 use std::{fmt, thread};
 
 use tokio::sync::oneshot;
-
-/// Spells out control characters, invisible ones and bytes that are not UTF-8.
-pub(crate) fn escape(bytes: &[u8]) -> String {
-    let mut text = String::new();
-    for chunk in bytes.utf8_chunks() {
-        for c in chunk.valid().chars() {
-            match c {
-                '"' | '\'' | '\\' | '\t' => text.push(c),
-                _ => text.extend(c.escape_debug()),
-            }
-        }
-        text.extend(chunk.invalid().escape_ascii().map(char::from));
-    }
-    text
-}
-
-/// As [`escape`], but line ends stay line ends.
-pub(crate) fn escape_lines(bytes: &[u8]) -> String {
-    let lines = bytes.split(|&byte| byte == b'\n');
-    let lines = lines.map(|line| escape(line.strip_suffix(b"\r").unwrap_or(line)));
-    lines.collect::<Vec<_>>().join("\n")
-}
 
 /// Lines for standard error. When nothing reads them, they are counted and dropped.
 #[derive(Clone)]
@@ -63,18 +41,5 @@ impl Log {
         if self.lines.try_send(format!("{line}\n")).is_err() {
             self.dropped.fetch_add(1, Relaxed);
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn controls_are_spelt_out() {
-        let hostile = "é \"a\"\x1b[2J\r\u{9b}\u{202e}\r\nb\n".bytes().chain([0xff]);
-        let hostile: Vec<u8> = hostile.collect();
-        assert_eq!(escape_lines(&hostile), "é \"a\"\\u{1b}[2J\\r\\u{9b}\\u{202e}\nb\n\\xff");
-        assert_eq!(escape(b"a\r\nb"), "a\\r\\nb");
     }
 }
