@@ -49,7 +49,8 @@ impl KeyFile {
     /// Reads a text that holds one or more keys, each of one of `schemes`.
     pub fn parse_all(text: &str, schemes: &[Scheme]) -> Result<Vec<Self>, Error> {
         let mut keys = Vec::new();
-        let mut pieces = text.split(DASHES).skip(1);
+        let mut pieces = text.split(DASHES);
+        check_prose(pieces.next().unwrap_or_default(), schemes)?;
         while let Some(piece) = pieces.next() {
             if let Some(label) = boundary(piece, "BEGIN") {
                 let body = pieces.next().unwrap_or_default();
@@ -60,6 +61,8 @@ impl KeyFile {
                 }
             } else if boundary(piece, "END").is_some_and(|label| label.ends_with(" KEY")) {
                 return Err(Error::KeyFile("a key in it lacks its -----BEGIN line"));
+            } else {
+                check_prose(piece, schemes)?;
             }
         }
         if keys.is_empty() { Err(Error::KeyFile("it has no -----BEGIN line")) } else { Ok(keys) }
@@ -150,6 +153,9 @@ const BYTES_PER_LINE: usize = 48;
 /// Mail's quoting mark, and the spaces of no width that web pages insert.
 const IGNORED: [char; 3] = ['>', '\u{200b}', '\u{feff}'];
 
+/// Hyphens of UTF-16 read as UTF-8, of UTF-8 read as UTF-16, and of UTF-16 in the other byte order.
+const MISREAD_DASHES: [&str; 3] = ["-\0-\0-", "\u{2d2d}\u{2d2d}", "\u{2d00}\u{2d00}\u{2d00}"];
+
 /// The top bit of an SIDH secret, which no parameter set uses.
 const SIDE_B_MARK: u8 = 0x80;
 
@@ -163,6 +169,25 @@ fn boundary(piece: &str, keyword: &str) -> Option<String> {
     let mut words = piece.trim_start_matches('-').split_whitespace();
     let is_boundary = words.next()?.eq_ignore_ascii_case(keyword) && !piece.contains(['\n', '\r']);
     is_boundary.then(|| words.collect::<Vec<_>>().join(" ").to_ascii_uppercase())
+}
+
+/// Refuses a damaged key in the text around others, which would leave a list short of one.
+fn check_prose(prose: &str, schemes: &[Scheme]) -> Result<(), Error> {
+    if MISREAD_DASHES.iter().any(|dashes| prose.contains(dashes)) {
+        return Err(Error::KeyFile("a key in it has another encoding; save each key as UTF-8"));
+    }
+    let words = prose.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+    let words: Vec<_> =
+        words.map(|word| word.trim_matches('-')).filter(|word| !word.is_empty()).collect();
+    let is_boundary = |words: &[&str]| {
+        let is = |i: usize, word| words[i].eq_ignore_ascii_case(word);
+        let is_label = (is(2, "PUBLIC") || is(2, "PRIVATE")) && is(3, "KEY");
+        is(0, "BEGIN") && is_label && Scheme::find(words[1], schemes).is_ok()
+    };
+    match words.windows(4).any(is_boundary) {
+        true => Err(Error::KeyFile("a BEGIN line must be whole, with five hyphens on each side")),
+        false => Ok(()),
+    }
 }
 
 fn encode(scheme: Scheme, kind: &str, body: &[u8]) -> String {

@@ -148,6 +148,7 @@ fn pasted_key_files_read_as_clean_ones() {
         format!("\u{feff}{}", clean.trim_end()),
         format!("My key\n------\n\n{clean}-- \nAlice"),
         format!("-----Original message-----\nBegin here\n--------\n{clean}"),
+        format!("To begin the public key exchange:\n{clean}\0"),
         format!("Keys\n-----\nBegin by saving this:\n{clean}\n-----\nEnd of the key"),
     ] {
         assert_eq!(PublicKey::from_pem(&pasted).as_ref(), Ok(&public), "{pasted}");
@@ -164,6 +165,8 @@ fn damaged_key_files_name_their_fault() {
         (&clean[..60], "cut short"),
         (&two[40..], "lacks its -----BEGIN line"),
         (&two, "several keys"),
+        (&(clean.replace("-----", "\u{2014}\u{2013}") + &clean), "five hyphens"),
+        (&(clean.clone() + &clean.replace("-----", "--").to_lowercase()), "five hyphens"),
         (&clean.replace('=', "!"), "base64"),
         (&clean.replace("END X25519", "END HRSS"), "lines differ"),
         (&clean.replace("X25519", "HRSS"), "wrong length"),

@@ -23,6 +23,19 @@ fn saved_and_pasted_files_give_the_clean_result() {
 }
 
 #[test]
+fn joining_files_of_two_encodings_drops_no_key() {
+    let sh = with_keys("x25519", &["me", "peer", "other"]);
+    let (narrow, wide) = (sh.read("other.pub"), utf16(&text(sh.read("peer.pub"))));
+    let swapped = Vec::from_iter(wide.chunks(2).flat_map(|unit| [unit[1], unit[0]]));
+    for parts in [[&narrow, &wide], [&narrow, &swapped], [&wide, &narrow], [&wide, &swapped]] {
+        sh.write("joined", parts.map(Vec::as_slice).concat());
+        sh.fails("agree -k me.key joined", 1, "another encoding");
+    }
+    sh.write("joined", [&wide[..], &utf16(&text(narrow))].concat());
+    assert_eq!(sh.ok("agree -k me.key joined").lines().count(), 2);
+}
+
+#[test]
 fn a_file_may_have_one_mebibyte() {
     let sh = with_keys("x25519", &["me"]);
     let mut padded = sh.read("me.key");
