@@ -62,6 +62,8 @@ struct Program<'a> {
     steps: &'a [u8],
     /// How many reduced values may be added up before a product.
     max_weight: u64,
+    /// In lazy words, the most that a subtrahend may weigh, and the least that a difference does.
+    wrap: Option<u64>,
     /// The results of the first back end.
     expected: Option<Vec<u8>>,
 }
@@ -94,7 +96,8 @@ impl<'a> Program<'a> {
         };
         let operands = from_fn(|_| (0..degree).flat_map(|_| coordinate()).collect());
         let max_weight = limits.limbs.min(limits.words.unwrap_or(u64::MAX));
-        Self { operands, steps: data, max_weight, expected: None }
+        let wrap = limits.words.and(Some(limits.subtrahend));
+        Self { operands, steps: data, max_weight, wrap, expected: None }
     }
 
     /// Each step is an operation, a target and two sources.
@@ -106,7 +109,9 @@ impl<'a> Program<'a> {
             let sum = weights[a] + weights[b];
             (r[to], weights[to]) = match op % 16 {
                 0..3 if sum <= self.max_weight => (f.add(&r[a], &r[b]), sum),
-                3..6 if sum <= self.max_weight => (f.sub(&r[a], &r[b]), sum),
+                3..6 if sum <= self.max_weight && self.wrap.is_none_or(|w| weights[b] <= w) => {
+                    (f.sub(&r[a], &r[b]), sum.max(self.wrap.unwrap_or(0)))
+                }
                 6 | 7 => (f.square(&r[a]), 1),
                 8 => (f.invert(&r[a]), 1),
                 9 | 10 => {
