@@ -1,6 +1,6 @@
 //! Other people's bytes, made harmless for a terminal.
 
-/// Spells out control characters, invisible ones and bytes that are not UTF-8.
+/// Spells out control and format characters, and bytes that are not UTF-8. Combining marks stay.
 pub(crate) fn escape(bytes: &[u8]) -> String {
     const KEPT: [char; 4] = ['"', '\'', '\\', '\t'];
     let mut text = String::new();

@@ -136,16 +136,24 @@ pub(crate) fn write_public(path: &Path, bytes: &[u8]) -> Result<()> {
         Err(_) => replace(path),
         // A device or a pipe is written to, never replaced.
         Ok(existing) if !existing.is_file() => fs::write(path, bytes),
-        Ok(existing) => {
-            ensure!(
-                existing.len() > KEY_FILE_MIB << 20 || !holds_key(&read_text(path, KEY_FILE_MIB)?),
-                "{} already holds a key, which is never overwritten; choose another name",
-                name(path)
-            );
+        Ok(_) => {
+            check_replaceable(path)?;
             fs::canonicalize(path).and_then(|target| replace(&target))
         }
     }
     .with_context(|| cannot_write(path))
+}
+
+/// Refuses the path of a key file.
+pub(crate) fn check_replaceable(path: &Path) -> Result<()> {
+    let is_small =
+        |existing: fs::Metadata| existing.is_file() && existing.len() <= KEY_FILE_MIB << 20;
+    ensure!(
+        !fs::metadata(path).is_ok_and(is_small) || !holds_key(&read_text(path, KEY_FILE_MIB)?),
+        "{} already holds a key, which is never overwritten; choose another name",
+        name(path)
+    );
+    Ok(())
 }
 
 /// An empty file for rows that are added as they come. It replaces any file but a key file.

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use isokex_experiment::{Design, Plot, Results, Rows, Sample};
 
 use super::args::{Args, OutputArgs};
@@ -23,16 +23,18 @@ pub(super) fn check(args: &Args) -> Result<()> {
     );
     for path in outputs.into_iter().filter(|path| !files::is_standard_output(path)) {
         let (name, absolute) = (files::name(path), std::path::absolute(path)?);
-        ensure!(
-            absolute.parent().is_some_and(Path::is_dir) && !path.is_dir(),
-            "cannot write {name}; name a file in a directory that exists"
-        );
-        let place = fs::canonicalize(path).unwrap_or(absolute);
+        let directory = absolute.parent().and_then(|parent| fs::canonicalize(parent).ok());
+        let directory = directory.filter(|directory| directory.is_dir() && !path.is_dir());
+        let Some((directory, file)) = directory.zip(path.file_name()) else {
+            bail!("cannot write {name}; name a file in a directory that exists")
+        };
+        let place = fs::canonicalize(path).unwrap_or_else(|_| directory.join(file));
         let is_device = place.exists() && !place.is_file();
         ensure!(
             is_device || !taken.contains(&place),
             Usage(format!("{name} is named twice; give each output a file of its own"))
         );
+        files::check_replaceable(path)?;
         taken.push(place);
     }
     args.output.plots.iter().try_for_each(|directory| {

@@ -1,7 +1,7 @@
 //! Taking part in `isokex experiment`: the signal, and the server's record of its own times.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Mutex;
 use std::time::SystemTime;
@@ -34,7 +34,7 @@ impl Timings {
         // A pipe whose reader stalls would stall the server.
         ensure!(
             !files::is_standard(path) && (path.is_file() || !path.exists()),
-            Usage(format!("--timings must name an ordinary file, which {name} is not"))
+            Usage("--timings must name an ordinary file, and not `-`, a pipe or a device".into())
         );
         let mut start = Vec::new();
         let file = File::options().read(true).append(true).create(true).open(path);
@@ -44,7 +44,7 @@ impl Timings {
         let timings = Self { name, file: file.into() };
         match String::from_utf8_lossy(&start).trim_start_matches('\u{feff}').lines().next() {
             None => timings.write(format!("{HEADER}\n").as_bytes())?,
-            Some(HEADER) => {}
+            Some(HEADER) => timings.end_line()?,
             Some(_) => bail!("{} holds something else; give --timings a new file", timings.name),
         }
         Ok(timings)
@@ -55,6 +55,15 @@ impl Timings {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
         let row = format!("{now},{group},{handshake_ms},{received_bytes},{sent_bytes},{retry}\n");
         self.write(row.as_bytes())
+    }
+
+    /// An editor may have saved the last row with no line end.
+    fn end_line(&self) -> Result<()> {
+        let (mut file, mut last) = (self.file.lock().expect("writing does not panic"), [0]);
+        file.seek(SeekFrom::End(-1))
+            .and_then(|_| file.read_exact(&mut last))
+            .and_then(|()| file.write_all(if last == *b"\n" { b"" } else { b"\n" }))
+            .with_context(|| format!("cannot write {}", self.name))
     }
 
     fn write(&self, row: &[u8]) -> Result<()> {

@@ -49,6 +49,7 @@ fn a_seed_and_saved_times_repeat_a_run_of_real_handshakes() {
 fn mistakes_show_the_right_form() {
     let site = Site::new();
     site.write("typo.toml", "\u{feff}[[link]]\r\nrtt = 30\r\n");
+    site.make_directory("sub");
     site.write("flat.toml", "rtt_ms = 30\n");
     site.write("single.toml", "[link]\nrtt_ms = 30\n");
     for (args, code, phrase) in [
@@ -72,8 +73,12 @@ fn mistakes_show_the_right_form() {
         ("--profile single.toml", 1, "\neach link is a line [[link]]"),
         ("--report missing/r.html", 1, "cannot write missing/r.html"),
         ("--arm x25519 --csv server.key", 1, "already holds a key"),
+        ("--arm x25519 --report server.key", 1, "already holds a key"),
+        ("--csv new --report sub/../new", 2, "named twice"),
     ] {
-        experiment(&site, args).assert_failed(code, &[phrase]);
+        let ran = experiment(&site, args);
+        ran.assert_failed(code, &[phrase]);
+        assert!(ran.stdout.is_empty(), "{args} is refused only after a run");
     }
 }
 
@@ -122,6 +127,10 @@ fn timings_never_replace_a_file() {
     site.write("old.csv", resaved);
     let _server = site.serve("--timings old.csv");
     assert_eq!(site.read("old.csv"), resaved);
+
+    site.write("open.csv", resaved.trim_end());
+    let _server = site.serve("--timings open.csv");
+    assert!(site.read("open.csv").ends_with("\r\n1,x25519\n"));
 }
 
 #[test]

@@ -48,6 +48,10 @@ impl Site {
         fs::write(self.0.path().join(name), contents).unwrap();
     }
 
+    pub(crate) fn make_directory(&self, name: &str) {
+        fs::create_dir(self.0.path().join(name)).unwrap();
+    }
+
     pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.0.path().join(name)).unwrap()
     }
