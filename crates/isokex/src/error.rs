@@ -110,7 +110,7 @@ pub enum Error {
     ExpectedSecret,
     /// The text is not a well-formed key file, for the reason given.
     #[error("bad key file: {0}")]
-    KeyFile(&'static str),
+    KeyFile(crate::pem::Error),
     /// The text holds a PEM block with this label, which is not a key of isokex.
     #[error("not an isokex key: the file's label is {0:?}")]
     ForeignLabel(String),

@@ -51,7 +51,7 @@ pub(crate) fn derive(label: &str, scheme: Scheme, raw: &[u8], fields: &[&[u8]]) 
 
 /// The label, the scheme's name and the fields, each after its length, so that no field can stand
 /// in for another.
-fn frame(label: &str, scheme: Scheme, fields: &[&[u8]]) -> Vec<u8> {
+pub(crate) fn frame(label: &str, scheme: Scheme, fields: &[&[u8]]) -> Vec<u8> {
     let head = [label.as_bytes(), scheme.name().as_bytes()];
     let parts = head.iter().chain(fields);
     let mut framed = Vec::with_capacity(parts.clone().map(|part| 8 + part.len()).sum());

@@ -9,13 +9,14 @@ use base64ct::{Base64, Encoding};
 use zeroize::Zeroizing;
 
 use crate::hazmat::RawSecret;
+use crate::pem::{self, Block, Document};
 use crate::primitive::{Primitive, SecretBytes};
 use crate::{Error, PublicKey, Scheme, SecretKey, Side};
 
 /// A key as read from its file, before the costly work of validating it.
 ///
-/// Reading ignores text around a key, the letter case of its label, and any white space or
-/// mail quoting inside it.
+/// The [`pem`] reader finds it, whatever mail or an editor did to its layout. Blocks of other kinds,
+/// such as a signature round it, are skipped.
 ///
 /// ```
 /// use isokex::{KeyFile, Scheme};
@@ -40,32 +41,20 @@ pub struct KeyFile {
 impl KeyFile {
     /// Reads a text that holds exactly one key, of one of `schemes`.
     pub fn parse(text: &str, schemes: &[Scheme]) -> Result<Self, Error> {
-        let [key] = Self::parse_all(text, schemes)?
-            .try_into()
-            .map_err(|_| Error::KeyFile("it holds several keys, but one is needed"))?;
+        let keys = Self::parse_skipping(text, schemes, |_| true)?;
+        let [key] = keys.try_into().map_err(|_| Error::KeyFile(pem::Error::SeveralKeys))?;
         Ok(key)
     }
 
     /// Reads a text that holds one or more keys, each of one of `schemes`.
+    ///
+    /// A public key of any other kind is refused, since the list would be one key short without it.
     pub fn parse_all(text: &str, schemes: &[Scheme]) -> Result<Vec<Self>, Error> {
-        let mut keys = Vec::new();
-        let mut pieces = text.split(DASHES);
-        check_prose(pieces.next().unwrap_or_default(), schemes)?;
-        while let Some(piece) = pieces.next() {
-            if let Some(label) = boundary(piece, "BEGIN") {
-                let body = pieces.next().unwrap_or_default();
-                match pieces.next().and_then(|piece| boundary(piece, "END")) {
-                    Some(end) if end == label => keys.push(Self::decode(&label, body, schemes)?),
-                    Some(_) => return Err(Error::KeyFile("its BEGIN and END lines differ")),
-                    None => return Err(Error::KeyFile("it is cut short, with no END line")),
-                }
-            } else if boundary(piece, "END").is_some_and(|label| label.ends_with(" KEY")) {
-                return Err(Error::KeyFile("a key in it lacks its -----BEGIN line"));
-            } else {
-                check_prose(piece, schemes)?;
-            }
-        }
-        if keys.is_empty() { Err(Error::KeyFile("it has no -----BEGIN line")) } else { Ok(keys) }
+        Self::parse_skipping(text, schemes, |other| {
+            let label = other.label();
+            // PGP's keys come with signed mail, and nobody takes one for a peer.
+            !other.has_both_boundaries() || !label.contains(PUBLIC) || label.starts_with("PGP ")
+        })
     }
 
     /// The scheme that the label names.
@@ -110,21 +99,32 @@ impl KeyFile {
         encode(secret.scheme, PRIVATE, &body).into()
     }
 
-    fn decode(label: &str, base64: &str, schemes: &[Scheme]) -> Result<Self, Error> {
-        let foreign = || Error::ForeignLabel(label.chars().take(64).collect());
-        let (name, is_secret) = match label.split_once(' ') {
-            Some((name, PUBLIC)) => (name, false),
-            Some((name, PRIVATE)) => (name, true),
-            _ => return Err(foreign()),
-        };
-        let mut scheme = Scheme::find(name, schemes).map_err(|_| foreign())?;
+    fn parse_skipping(
+        text: &str,
+        schemes: &[Scheme],
+        may_skip: impl Fn(&Block<'_>) -> bool,
+    ) -> Result<Vec<Self>, Error> {
+        let document = Document::new(text).map_err(Error::KeyFile)?;
+        let (mut keys, mut skipped) = (Vec::new(), None);
+        for block in document.blocks() {
+            let mut kinds =
+                schemes.iter().flat_map(|&scheme| [(scheme, PUBLIC), (scheme, PRIVATE)]);
+            match kinds.find(|(scheme, kind)| block.has_label_of(&[scheme.name(), kind])) {
+                Some((scheme, kind)) => keys.push(Self::decode(&block, scheme, kind == PRIVATE)?),
+                None if !may_skip(&block) => return Err(Error::ForeignLabel(block.label())),
+                None if block.has_both_boundaries() => skipped = skipped.or(Some(block)),
+                None => {}
+            }
+        }
+        match skipped {
+            _ if !keys.is_empty() => Ok(keys),
+            Some(block) => Err(Error::ForeignLabel(block.label())),
+            None => Err(Error::KeyFile(pem::Error::NoBlock)),
+        }
+    }
 
-        let mut digits = Zeroizing::new(String::with_capacity(base64.len()));
-        digits.extend(base64.chars().filter(|&c| !c.is_whitespace() && !IGNORED.contains(&c)));
-        let mut body: SecretBytes = Base64::decode_vec(&digits)
-            .map_err(|_| Error::KeyFile("the text between BEGIN and END is not whole base64"))?
-            .into();
-
+    fn decode(block: &Block<'_>, mut scheme: Scheme, is_secret: bool) -> Result<Self, Error> {
+        let mut body = block.decode().map_err(Error::KeyFile)?;
         if let (true, Some(last)) = (is_secret && marks_side(scheme), body.last_mut()) {
             scheme = scheme.with_side(if *last & SIDE_B_MARK == 0 { Side::A } else { Side::B });
             *last &= !SIDE_B_MARK;
@@ -145,16 +145,8 @@ impl fmt::Debug for KeyFile {
     }
 }
 
-const DASHES: &str = "-----";
 const PUBLIC: &str = "PUBLIC KEY";
 const PRIVATE: &str = "PRIVATE KEY";
-const BYTES_PER_LINE: usize = 48;
-
-/// Mail's quoting mark, and the spaces of no width that web pages insert.
-const IGNORED: [char; 3] = ['>', '\u{200b}', '\u{feff}'];
-
-/// Hyphens of UTF-16 read as UTF-8, of UTF-8 read as UTF-16, and of UTF-16 in the other byte order.
-const MISREAD_DASHES: [&str; 3] = ["-\0-\0-", "\u{2d2d}\u{2d2d}", "\u{2d00}\u{2d00}\u{2d00}"];
 
 /// The top bit of an SIDH secret, which no parameter set uses.
 const SIDE_B_MARK: u8 = 0x80;
@@ -164,40 +156,7 @@ fn marks_side(scheme: Scheme) -> bool {
     matches!(scheme.primitive(), Primitive::Sided { sides: [a, b], .. } if a.secret_len() == b.secret_len())
 }
 
-/// If `piece` is one line that starts with `keyword`, the rest in upper case with single spaces.
-fn boundary(piece: &str, keyword: &str) -> Option<String> {
-    let mut words = piece.trim_start_matches('-').split_whitespace();
-    let is_boundary = words.next()?.eq_ignore_ascii_case(keyword) && !piece.contains(['\n', '\r']);
-    is_boundary.then(|| words.collect::<Vec<_>>().join(" ").to_ascii_uppercase())
-}
-
-/// Refuses a damaged key in the text around others, which would leave a list short of one.
-fn check_prose(prose: &str, schemes: &[Scheme]) -> Result<(), Error> {
-    if MISREAD_DASHES.iter().any(|dashes| prose.contains(dashes)) {
-        return Err(Error::KeyFile("a key in it has another encoding; save each key as UTF-8"));
-    }
-    let words = prose.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
-    let words: Vec<_> =
-        words.map(|word| word.trim_matches('-')).filter(|word| !word.is_empty()).collect();
-    let is_boundary = |words: &[&str]| {
-        let is = |i: usize, word| words[i].eq_ignore_ascii_case(word);
-        let is_label = (is(2, "PUBLIC") || is(2, "PRIVATE")) && is(3, "KEY");
-        is(0, "BEGIN") && is_label && Scheme::find(words[1], schemes).is_ok()
-    };
-    match words.windows(4).any(is_boundary) {
-        true => Err(Error::KeyFile("a BEGIN line must be whole, with five hyphens on each side")),
-        false => Ok(()),
-    }
-}
-
 fn encode(scheme: Scheme, kind: &str, body: &[u8]) -> String {
     let label = format!("{} {kind}", scheme.name().to_ascii_uppercase());
-    // The text never grows, which would leave copies of a secret behind.
-    let mut text = String::with_capacity(2 * (label.len() + body.len()) + 48);
-    text.extend([DASHES, "BEGIN ", &label, DASHES, "\n"]);
-    for line in body.chunks(BYTES_PER_LINE) {
-        text.extend([&Zeroizing::new(Base64::encode_string(line)), "\n"]);
-    }
-    text.extend([DASHES, "END ", &label, DASHES, "\n"]);
-    text
+    pem::write(&label, &Zeroizing::new(Base64::encode_string(body)))
 }

@@ -26,12 +26,14 @@ extern crate alloc;
 pub mod group;
 pub mod hazmat;
 pub mod kem;
+pub mod pem;
 #[doc(hidden)]
 pub mod primitive;
 
 mod chs;
 mod ctidh;
 mod error;
+mod fingerprint;
 mod hrss;
 mod hybrid;
 mod kdf;

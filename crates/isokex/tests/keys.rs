@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use getrandom::SysRng;
 use isokex::hazmat::{self, RawSecret, Replay, batch};
-use isokex::{Error, KeyFile, Kind, PublicKey, Scheme, SecretKey, Status};
+use isokex::{Error, Kind, PublicKey, Scheme, SecretKey, Status};
 
 #[test]
 fn names_are_distinct_and_ignore_case() {
@@ -131,50 +131,6 @@ fn a_bad_item_leaves_its_batch_alone() {
     let [Err(_), Ok((ciphertext, shared))] = &sent[..] else { panic!("{sent:?}") };
     let received = batch::decap(&[(&kem, &ciphertext[1..]), (&kem, ciphertext)], &mut SysRng);
     assert!(matches!(&received[..], [Err(Error::Length { .. }), Ok(same)] if same == shared));
-}
-
-#[test]
-fn pasted_key_files_read_as_clean_ones() {
-    let public = key(Scheme::HRSS, 1).public_key().clone();
-    let clean = public.to_pem();
-    for pasted in [
-        clean.replace('\n', "\r\n"),
-        clean.replace('\n', "\r"),
-        clean.replace('\n', " "),
-        clean.replace('\n', " \t\n\n    "),
-        clean.replace('\n', "\n> "),
-        clean.replace(' ', "\u{a0}"),
-        clean.replace("HRSS PUBLIC KEY", "hrss public key").replace("BEGIN", "begin"),
-        format!("\u{feff}{}", clean.trim_end()),
-        format!("My key\n------\n\n{clean}-- \nAlice"),
-        format!("-----Original message-----\nBegin here\n--------\n{clean}"),
-        format!("To begin the public key exchange:\n{clean}\0"),
-        format!("Keys\n-----\nBegin by saving this:\n{clean}\n-----\nEnd of the key"),
-    ] {
-        assert_eq!(PublicKey::from_pem(&pasted).as_ref(), Ok(&public), "{pasted}");
-    }
-}
-
-#[test]
-fn damaged_key_files_name_their_fault() {
-    let clean = key(Scheme::X25519, 1).public_key().to_pem();
-    let two = clean.repeat(2);
-    assert_eq!(KeyFile::parse_all(&two, Scheme::ALL).unwrap().len(), 2);
-    for (text, fault) in [
-        ("", "no -----BEGIN line"),
-        (&clean[..60], "cut short"),
-        (&two[40..], "lacks its -----BEGIN line"),
-        (&two, "several keys"),
-        (&(clean.replace("-----", "\u{2014}\u{2013}") + &clean), "five hyphens"),
-        (&(clean.clone() + &clean.replace("-----", "--").to_lowercase()), "five hyphens"),
-        (&clean.replace('=', "!"), "base64"),
-        (&clean.replace("END X25519", "END HRSS"), "lines differ"),
-        (&clean.replace("X25519", "HRSS"), "wrong length"),
-        (&clean.replace("X25519", "RSA\x1b"), r#"label is "RSA\u{1b} PUBLIC KEY""#),
-    ] {
-        let message = PublicKey::from_pem(text).unwrap_err().to_string();
-        assert!(message.contains(fault), "{message}");
-    }
 }
 
 fn key(scheme: Scheme, seed: u8) -> SecretKey {

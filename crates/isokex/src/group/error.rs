@@ -2,7 +2,8 @@
 
 use alloc::string::String;
 
-use crate::Scheme;
+use super::Protection;
+use crate::{Scheme, pem};
 
 /// Why a roster, a message or a state was refused. Members and passes count from 1. No variant holds
 /// secret data.
@@ -64,11 +65,14 @@ pub enum Error {
     /// The input holds no message.
     #[error("not a group message: it has no BEGIN ISOKEX GROUP MESSAGE line")]
     NoMessage,
+    /// The text cannot be read, for this reason.
+    #[error("bad message text: {0}")]
+    Text(#[from] pem::Error),
     /// The text holds messages of more than one run.
     #[error("ambiguous text: it holds messages of several runs")]
     SeveralRuns,
     /// A later release wrote the message or the state.
-    #[error("unknown format: this is version {0}, but only version 1 is known")]
+    #[error("unknown format: this is version {0}, from a later release")]
     Version(u8),
     /// Part of the message is missing.
     #[error("truncated message: part of it is missing")]
@@ -88,6 +92,18 @@ pub enum Error {
         /// The name in the message.
         found: String,
     },
+    /// The run's scheme lacks a kind of protection that the roster's keys have, and this member did
+    /// not ask for that scheme.
+    #[error("downgrade: the run uses {found}, which lacks the {lacking} of the roster's {roster}")]
+    #[non_exhaustive]
+    Downgrade {
+        /// The scheme of the roster's keys.
+        roster: Scheme,
+        /// The name of the run's scheme.
+        found: &'static str,
+        /// What only the roster's scheme has.
+        lacking: Protection,
+    },
     /// The message is for another member.
     #[error("misaddressed message: it is for member {recipient}, but this is member {member}")]
     #[non_exhaustive]
@@ -98,7 +114,7 @@ pub enum Error {
         member: usize,
     },
     /// The message is for this member's other turn.
-    #[error("out of order: this is pass {pass}, but this member's first turn {}",
+    #[error("out of order: this is message {pass} of its run, but this member's first turn {}",
         if *.early { "has not been taken" } else { "is over" })]
     #[non_exhaustive]
     OutOfOrder {
@@ -110,6 +126,9 @@ pub enum Error {
     /// The message's nonces are not those of the state's run.
     #[error("another run: the message does not belong to the run that this member is in")]
     OtherRun,
+    /// The closing message is authentic, but its sender has another key than this member.
+    #[error("no confirmation: member {0} has another key")]
+    Unconfirmed(usize),
     /// The message is authentic, but one of its curves is not valid.
     #[error("invalid curve: member {sender} sent one that no honest member makes ({reason})")]
     #[non_exhaustive]

@@ -1,11 +1,12 @@
 //! The result of a run.
 
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::{Nonce, RingScheme, Roster, verify};
+use crate::fingerprint::hex_groups;
 use crate::hazmat::publish;
+use crate::primitive::SecretBytes;
 use crate::{SharedKey, kdf};
 
 /// A run's key, with the means to check that the other members have it too.
@@ -14,19 +15,17 @@ use crate::{SharedKey, kdf};
 #[doc = two_members!()]
 /// let first = ann.start(&scheme, None, &mut SysRng)?;
 /// let second = bob.step(&scheme, None, &first.message.unwrap(), &mut SysRng)?;
-/// let last = ann.step(&scheme, Some(&first.state), &second.message.unwrap(), &mut SysRng)?;
+/// let anns = ann.step(&scheme, Some(&first.state), &second.message.unwrap(), &mut SysRng)?;
+/// let bobs = bob.step(&scheme, Some(&second.state), &anns.message.unwrap(), &mut SysRng)?;
 ///
-/// let (anns, bobs) = (last.key.unwrap(), second.key.unwrap());
-/// assert!(anns.is_fresh() && !bobs.is_fresh());
-/// assert_eq!(anns.fingerprint(), bobs.fingerprint());
+/// assert_eq!(anns.key.unwrap().fingerprint(), bobs.key.unwrap().fingerprint());
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct GroupKey {
     key: SharedKey,
-    /// The source of fingerprints and confirmations, which so say nothing of `key`.
+    /// A separate key for fingerprints and confirmations, so that they reveal nothing about `key`.
     check: SharedKey,
-    is_fresh: bool,
 }
 
 impl GroupKey {
@@ -35,18 +34,18 @@ impl GroupKey {
         &self.key
     }
 
-    /// Twenty hex digits for the members to compare. They may be said in public.
+    /// Sixteen groups of four hex digits, for the members to compare. They may be said in public.
+    ///
+    /// It has 256 bits because a dishonest member can try many secrets, and needs only some two of
+    /// the resulting keys to have one fingerprint.
     pub fn fingerprint(&self) -> String {
-        let tag = self.tag(&[]);
-        let groups = tag[..10].chunks(2).map(|pair| format!("{:02x}{:02x}", pair[0], pair[1]));
-        groups.collect::<Vec<_>>().join("-")
+        hex_groups(&self.tag(&[]))
     }
 
-    /// Whether this member's own nonce came back round the ring, which shows that the others were in
-    /// this run. It is false for the last member, who has one turn only and may have answered a replay:
-    /// its key is unconfirmed until a fingerprint or a confirmation matches.
+    /// Whether this member's own nonce came back round the ring, which shows that the key is no
+    /// replay. No member is given its key before that, so it always has.
     pub fn is_fresh(&self) -> bool {
-        self.is_fresh
+        true
     }
 
     /// What `member` sends in a confirmation round's `lap` to show that it has this key.
@@ -64,12 +63,22 @@ impl GroupKey {
         scheme: &RingScheme,
         roster: &Roster,
         nonces: &[Nonce],
-        is_fresh: bool,
     ) -> Self {
         let fields = [&scheme.digest[..], roster.digest(), nonces.as_flattened()];
         let [key, check] = ["isokex v1 group key", "isokex v1 group check"]
             .map(|label| kdf::derive(label, roster.keys()[0].scheme(), raw, &fields));
-        Self { key, check, is_fresh }
+        Self { key, check }
+    }
+
+    /// Both keys, as a state stores them.
+    pub(super) fn to_bytes(&self) -> SecretBytes {
+        [self.key.as_bytes(), self.check.as_bytes()].concat().into()
+    }
+
+    /// Takes what [`to_bytes`](Self::to_bytes) gave off the front of `rest`.
+    pub(super) fn take(rest: &mut &[u8]) -> Option<Self> {
+        let mut next = || Some(SharedKey(rest.split_off(..32)?.to_vec().into()));
+        Some(Self { key: next()?, check: next()? })
     }
 
     fn tag(&self, input: &[u8]) -> Vec<u8> {

@@ -8,12 +8,13 @@ use core::{fmt, slice};
 use isokex_field::taint::declassify;
 use rand_core::TryCryptoRng;
 
+use super::protection::check_no_downgrade;
 use super::ring::Input;
 use super::turn::Turn;
 use super::{Digest, Error, GroupKey, Message, Nonce, RingScheme, Roster, State, verify, workers};
 use crate::primitive::{Random, SecretBytes};
 use crate::random::adapt;
-use crate::{SecretKey, SharedKey};
+use crate::{Scheme, SecretKey, SharedKey};
 
 /// The owner of one key in a roster. It serves any number of runs, each with a [`State`] of its own.
 ///
@@ -36,9 +37,10 @@ pub struct Member {
 /// ```
 #[doc = two_members!()]
 /// let first = ann.start(&scheme, None, &mut SysRng)?;
-/// assert!(first.key.is_none());
 /// let second = bob.step(&scheme, None, &first.message.unwrap(), &mut SysRng)?;
-/// assert!(second.key.is_some() && second.finished.unwrap().is_finished());
+/// assert!(first.key.is_none() && second.key.is_none());
+/// let third = ann.step(&scheme, Some(&first.state), &second.message.unwrap(), &mut SysRng)?;
+/// assert!(third.key.is_some() && third.finished.unwrap().is_finished());
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Debug)]
@@ -46,9 +48,9 @@ pub struct Member {
 pub struct Step {
     /// To be saved before anything leaves this member.
     pub state: State,
-    /// For the next member. The run's last turn has none.
+    /// For the next member. Only the turn that takes the closing message has none.
     pub message: Option<Message>,
-    /// The key, on this member's last turn.
+    /// The key, on this member's second turn.
     pub key: Option<GroupKey>,
     /// With the key: a record without the secret, to replace `state` once the rest is safe.
     pub finished: Option<State>,
@@ -82,7 +84,10 @@ impl Member {
         self.progress = Box::new(report);
     }
 
-    /// Starts a run, as member 1. Given the state of an earlier start, it repeats that start.
+    /// Starts a run, as member 1.
+    ///
+    /// A new run has no `state`. Giving the state of an earlier start asks for that same run again,
+    /// as when its first message was lost.
     pub fn start<R: TryCryptoRng + ?Sized>(
         &self,
         scheme: &RingScheme,
@@ -99,6 +104,8 @@ impl Member {
     ///
     /// `state` is the latest that this member saved in the run, if any. A refusal leaves it good for the
     /// right message, and the message of its own turn gives that turn's results again.
+    ///
+    /// `scheme` is this member's own choice, or what [`follow`](Self::follow) gave.
     pub fn step<R: TryCryptoRng + ?Sized>(
         &self,
         scheme: &RingScheme,
@@ -111,11 +118,50 @@ impl Member {
             let (expected, found) = (scheme.name(), message.scheme_name.clone());
             return Err(Error::OtherScheme { expected, found });
         }
-        self.take_turn(scheme, state, Some(message), &mut adapt(rng))
+        match state {
+            Some(state) if message.is_closing() => {
+                self.check_state(scheme, state, &message.nonces)?;
+                self.close(state, &message.payload)
+            }
+            _ => self.take_turn(scheme, state, Some(message), &mut adapt(rng)),
+        }
     }
 
-    /// Checks that the member before this one wrote `message` for it, in some run. After that, its
-    /// [`scheme_name`](Message::scheme_name) can be trusted to choose the scheme for `step`.
+    /// Takes the last member's second turn, given only the [confirmation](GroupKey::confirmation) of
+    /// member n - 1 in lap 1. That is all which a closing message carries, so a transport with a
+    /// confirmation round of its own need not send the closing message too.
+    pub fn close(&self, state: &State, confirmation: &[u8]) -> Result<Step, Error> {
+        self.check_owner(state)?;
+        let (sender, pass) = (self.party, Turn::last(self.roster.keys().len()) + 1);
+        let key = match &state.withheld {
+            _ if state.is_finished() => Err(Error::Finished),
+            None => Err(Error::OutOfOrder { pass, early: true }),
+            Some(key) if key.is_confirmed_by(sender, CLOSING_LAP, confirmation) => Ok(key.clone()),
+            Some(_) => Err(Error::Unconfirmed(sender)),
+        }?;
+        let (state, finished) = (state.clone(), Some(state.finished()));
+        Ok(Step { state, message: None, key: Some(key), finished })
+    }
+
+    /// The scheme of an authentic `message`, for a member that leaves the choice to member 1. It must
+    /// be a scheme of this crate, and pass [`check_followed`](Self::check_followed).
+    pub fn follow(&self, state: Option<&State>, message: &Message) -> Result<RingScheme, Error> {
+        self.authenticate(message)?;
+        let scheme = message.scheme_name().parse::<Scheme>()?.try_into()?;
+        self.check_followed(&scheme, state).map(|()| scheme)
+    }
+
+    /// Refuses a scheme that this member did not choose itself, unless it has every
+    /// [kind of protection](super::Protection) that the roster's keys have. A scheme that the member
+    /// accepted on the turn which saved `state` is not judged again.
+    pub fn check_followed(&self, scheme: &RingScheme, state: Option<&State>) -> Result<(), Error> {
+        match state {
+            Some(state) if state.is_of(scheme) => Ok(()),
+            _ => check_no_downgrade(self.roster.keys()[0].scheme(), scheme),
+        }
+    }
+
+    /// Checks that the member before this one wrote `message` for it, in some run.
     pub fn authenticate(&self, message: &Message) -> Result<(), Error> {
         let (recipient, member) = (message.recipient(), self.number());
         if message.roster != *self.roster.digest() {
@@ -160,11 +206,14 @@ impl Member {
         let (elements, shared) = turn.finish(self.compute(scheme, turn, &secret, payload)?);
 
         let all_nonces = if turn.is_partys_first() { &nonces } else { received };
-        let message = (!elements.is_empty())
-            .then(|| self.write(scheme, turn.number + 1, all_nonces, elements.concat()));
-        let is_fresh = !turn.is_partys_first();
-        let key =
-            shared.map(|raw| GroupKey::derive(&raw, scheme, &self.roster, all_nonces, is_fresh));
+        let key = shared.map(|raw| GroupKey::derive(&raw, scheme, &self.roster, all_nonces));
+        let payload = match &key {
+            Some(key) if elements.is_empty() => key.confirmation(self.number(), CLOSING_LAP),
+            _ => elements.concat(),
+        };
+        let message = Some(self.write(scheme, turn.number + 1, all_nonces, payload));
+        // The last member reaches the key on its first turn, when its pass may still be a replay.
+        let (withheld, key) = if turn.is_partys_first() { (key, None) } else { (None, key) };
         let state = State {
             party: self.party as u8,
             turn: turn.number as u8,
@@ -173,6 +222,7 @@ impl Member {
             input,
             nonces,
             secret,
+            withheld,
         };
         Ok(Step { finished: key.is_some().then(|| state.finished()), state, message, key })
     }
@@ -186,22 +236,39 @@ impl Member {
         input: &Digest,
         received: &[Nonce],
     ) -> Result<SecretBytes, Error> {
-        let is_same_run = state.nonces.iter().zip(received).all(|(own, theirs)| own == theirs);
-        if (usize::from(state.party), &state.roster) != (self.party, self.roster.digest()) {
-            Err(Error::ForeignState)
-        } else if !is_same_run {
-            Err(Error::OtherRun)
-        } else if state.is_finished() {
-            Err(Error::Finished)
-        } else if state.scheme != scheme.digest {
-            Err(Error::ForeignState)
-        } else if turn.number < state.turn.into() {
+        self.check_state(scheme, state, received)?;
+        if turn.number < state.turn.into() {
             Err(Error::OutOfOrder { pass: turn.number, early: false })
         } else if turn.number == state.turn.into() && state.input != *input {
             Err(Error::OtherRun)
         } else {
             scheme.parse_secret(self.party, &state.secret).map_err(|_| Error::DamagedState)
         }
+    }
+
+    /// Checks that the state is this member's, in the unfinished run that has the `received` nonces.
+    fn check_state(
+        &self,
+        scheme: &RingScheme,
+        state: &State,
+        received: &[Nonce],
+    ) -> Result<(), Error> {
+        self.check_owner(state)?;
+        if state.nonces.iter().zip(received).any(|(own, theirs)| own != theirs) {
+            Err(Error::OtherRun)
+        } else if state.is_finished() {
+            Err(Error::Finished)
+        } else if !state.is_of(scheme) {
+            Err(Error::ForeignState)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check_owner(&self, state: &State) -> Result<(), Error> {
+        let is_own =
+            (usize::from(state.party), &state.roster) == (self.party, self.roster.digest());
+        if is_own { Ok(()) } else { Err(Error::ForeignState) }
     }
 
     /// Validates every curve of the pass, and only then applies the secret.
@@ -258,6 +325,9 @@ impl Member {
         message
     }
 }
+
+/// The lap of the confirmation that a closing message carries.
+const CLOSING_LAP: usize = 1;
 
 impl fmt::Debug for Member {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

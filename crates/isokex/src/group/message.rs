@@ -1,15 +1,16 @@
-//! A pass, with all that authenticates it.
+//! A pass or a closing message, with all that authenticates it.
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::envelope::{self, take};
+use super::envelope::{self, Version, take};
 use super::turn::Turn;
 use super::{Digest, Error, Nonce, Roster, digest};
 use crate::SharedKey;
+use crate::pem::Document;
 
-/// One pass of a run. It holds no secret.
+/// One of a run's 2n - 2 passes, or the closing message that follows them. It holds no secret.
 ///
 /// Reading one checks only its form. What its methods say is not authentic until its recipient's
 /// [`Member::step`](super::Member::step) has accepted it.
@@ -30,6 +31,7 @@ pub struct Message {
     pub(super) scheme_name: String,
     /// One for each member that has had a turn.
     pub(super) nonces: Vec<Nonce>,
+    /// The elements of a pass, or the confirmation in a closing message.
     pub(super) payload: Vec<u8>,
     pub(super) tag: Digest,
 }
@@ -39,10 +41,10 @@ impl Message {
     /// passes of the run, this is the latest one, and the quoted ones need not be whole.
     pub fn from_text(text: &str) -> Result<Self, Error> {
         let (mut messages, mut damaged) = (Vec::new(), Vec::new());
-        for block in envelope::from_text(LABEL, text) {
-            match block.bytes.and_then(|bytes| Self::from_bytes(&bytes)) {
+        for block in Document::new(text)?.blocks().filter(|block| block.has_label(LABEL)) {
+            match envelope::from_block(&block).and_then(|bytes| Self::from_bytes(&bytes)) {
                 Ok(message) => messages.push(message),
-                Err(error) => damaged.push((block.opening, error)),
+                Err(error) => damaged.push((envelope::opening(&block), error)),
             }
         }
         let latest = messages.iter().max_by_key(|message| message.pass);
@@ -61,15 +63,16 @@ impl Message {
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Self::parse(envelope::open(bytes)?).ok_or(Error::Altered)
+        let (version, body) = envelope::open(bytes)?;
+        let message = Self::parse(body).ok_or(Error::Altered)?;
+        if message.version() == version { Ok(message) } else { Err(Error::Version(version as u8)) }
     }
 
     /// The form for mail and chat, under a line that says who gets it.
     pub fn to_text(&self) -> String {
         format!(
-            "Pass {} of {}, from member {} to member {}.\n{}",
-            self.pass,
-            self.passes(),
+            "{}, from member {} to member {}.\n{}",
+            self.title(),
             self.sender(),
             self.recipient(),
             envelope::to_text(LABEL, &self.to_bytes())
@@ -78,10 +81,18 @@ impl Message {
 
     /// The compact form.
     pub fn to_bytes(&self) -> Vec<u8> {
-        envelope::seal(&[&self.content(), &self.tag]).to_vec()
+        envelope::wrap(self.version(), &[&self.content(), &self.tag]).to_vec()
     }
 
-    /// Its number in the run, from 1.
+    /// What people call it: "Pass 1 of 4", or "Closing message".
+    pub fn title(&self) -> String {
+        match self.is_closing() {
+            true => "Closing message".into(),
+            false => format!("Pass {} of {}", self.pass, self.passes()),
+        }
+    }
+
+    /// Its number in the run, from 1. That of the closing message is 2n - 1.
     pub fn pass(&self) -> usize {
         self.pass.into()
     }
@@ -89,6 +100,17 @@ impl Message {
     /// The number of passes in the run: 2n - 2.
     pub fn passes(&self) -> usize {
         Turn::last(self.members.into())
+    }
+
+    /// Whether it is the run's last message, with which member n - 1 shows member n that their keys
+    /// are the same.
+    pub fn is_closing(&self) -> bool {
+        self.pass() > self.passes()
+    }
+
+    /// Whether it is for its recipient's second turn, which gives that member the key.
+    pub fn gives_key(&self) -> bool {
+        !self.turn().is_partys_first()
     }
 
     /// The member that wrote it, counted from 1.
@@ -120,6 +142,10 @@ impl Message {
         super::mac(link, &self.content())
     }
 
+    fn version(&self) -> Version {
+        if self.is_closing() { Version::V2 } else { Version::V1 }
+    }
+
     /// Every field but the tag.
     fn content(&self) -> Vec<u8> {
         let counts = [self.members, self.pass, self.scheme_name.len() as u8];
@@ -132,7 +158,7 @@ impl Message {
         Roster::check_size(members.into()).ok()?;
         let name = rest.split_off(..name_len.into())?;
         let is_plain = name.iter().all(|&c| c.is_ascii_alphanumeric() || c == b'-');
-        if !is_plain || !(1..=Turn::last(members.into())).contains(&pass.into()) {
+        if !is_plain || !(1..=Turn::last(members.into()) + 1).contains(&pass.into()) {
             return None;
         }
         let (scheme, roster) = (take(&mut rest)?, take(&mut rest)?);

@@ -1,8 +1,9 @@
 //! One key for 2 to 64 members, by the ring of Azarderakhsh, Jalali, Jao and Soukharev, with
 //! authenticated passes. It does no I/O, and has had no review. `docs/group.md` gives every byte.
 //!
-//! The members stand in the order of a [`Roster`]. The first one starts, and 2n - 2 messages then go
-//! round the ring, each from one member to the next.
+//! The members stand in the order of a [`Roster`]. The first one starts, and 2n - 2 passes then go
+//! round the ring, each from one member to the next. A closing message from member n - 1 ends the
+//! run, and gives member n its key.
 //!
 //! ```
 //! use getrandom::SysRng;
@@ -12,7 +13,7 @@
 //! let keys = [(); 3].map(|()| SecretKey::generate(Scheme::X25519, &mut SysRng).unwrap());
 //! let roster = Roster::new(keys.iter().map(|key| key.public_key().clone()).collect())?;
 //! let members = keys.map(|key| Member::new(&key, roster.clone()).unwrap());
-//! let scheme = RingScheme::try_from(Scheme::CTIDH512)?;
+//! let scheme = RingScheme::try_from(Scheme::X25519_CTIDH512)?;
 //!
 //! let first = members[0].start(&scheme, None, &mut SysRng)?;
 //! let (mut states, mut next) = ([Some(first.state), None, None], first.message);
@@ -20,6 +21,7 @@
 //! while let Some(sent) = next {
 //!     let message = Message::from_text(&sent.to_text())?;
 //!     let i = message.recipient() - 1;
+//!     let scheme = members[i].follow(states[i].as_ref(), &message)?;
 //!     let step = members[i].step(&scheme, states[i].as_ref(), &message, &mut SysRng)?;
 //!     states[i] = Some(step.finished.unwrap_or(step.state));
 //!     group_keys.extend(step.key);
@@ -50,6 +52,7 @@ mod error;
 mod key;
 mod member;
 mod message;
+mod protection;
 mod roster;
 mod scheme;
 mod state;
@@ -62,6 +65,7 @@ pub use error::Error;
 pub use key::GroupKey;
 pub use member::{Member, Step};
 pub use message::Message;
+pub use protection::Protection;
 pub use roster::Roster;
 pub use scheme::RingScheme;
 pub use state::State;

@@ -6,8 +6,9 @@ use core::fmt;
 
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use super::envelope::{self, take};
-use super::{Digest, Error, Nonce};
+use super::envelope::{self, Version, take};
+use super::{Digest, Error, GroupKey, Nonce, RingScheme};
+use crate::pem::Document;
 use crate::primitive::SecretBytes;
 
 /// A member's part in one run. Until the run [`is_finished`](Self::is_finished) it holds the run's
@@ -34,26 +35,43 @@ pub struct State {
     pub(super) nonces: Vec<Nonce>,
     /// Empty once the run has finished.
     pub(super) secret: SecretBytes,
+    /// The last member's key, from its one pass until the closing message confirms the key.
+    pub(super) withheld: Option<GroupKey>,
 }
 
 impl State {
     /// Reads what [`to_text`](Self::to_text) gave.
     pub fn from_text(text: &str) -> Result<Self, Error> {
-        let blocks = [RUNNING, FINISHED].iter().flat_map(|label| envelope::from_text(label, text));
-        let blocks = Vec::from_iter(blocks.map(|block| block.bytes));
-        let [Ok(bytes)] = &blocks[..] else { return Err(Error::DamagedState) };
-        match envelope::open(bytes) {
+        let document = Document::new(text).map_err(|_| Error::DamagedState)?;
+        let mut blocks =
+            document.blocks().filter(|block| block.has_label(RUNNING) || block.has_label(FINISHED));
+        let (Some(block), None) = (blocks.next(), blocks.next()) else {
+            return Err(Error::DamagedState);
+        };
+        let bytes = envelope::from_block(&block).map_err(|_| Error::DamagedState)?;
+        match envelope::open(&bytes) {
+            Ok((version, body)) => Self::parse(version, body).ok_or(Error::DamagedState),
             Err(Error::Version(version)) => Err(Error::Version(version)),
-            body => body.ok().and_then(Self::parse).ok_or(Error::DamagedState),
+            Err(_) => Err(Error::DamagedState),
         }
     }
 
     /// The stored form. Keep it as you would a secret key.
     pub fn to_text(&self) -> Zeroizing<String> {
+        let (version, withheld) = match &self.withheld {
+            Some(key) => (Version::V2, key.to_bytes()),
+            None => (Version::V1, SecretBytes::default()),
+        };
         let (counts, nonces) = ([self.party, self.turn], self.nonces.as_flattened());
-        let fields = [&counts[..], &self.scheme, &self.roster, &self.input, nonces, &self.secret];
+        let fields =
+            [&counts[..], &self.scheme, &self.roster, &self.input, nonces, &withheld, &self.secret];
         let label = if self.is_finished() { FINISHED } else { RUNNING };
-        envelope::to_text(label, &envelope::seal(&fields)).into()
+        envelope::to_text(label, &envelope::wrap(version, &fields)).into()
+    }
+
+    /// Whether its run uses this scheme.
+    pub fn is_of(&self, scheme: &RingScheme) -> bool {
+        self.scheme == scheme.digest
     }
 
     /// Whether it is the record of a finished run, which holds no secret.
@@ -62,14 +80,24 @@ impl State {
     }
 
     pub(super) fn finished(&self) -> Self {
-        Self { nonces: self.nonces.clone(), secret: SecretBytes::default(), ..*self }
+        Self {
+            nonces: self.nonces.clone(),
+            secret: SecretBytes::default(),
+            withheld: None,
+            ..*self
+        }
     }
 
-    fn parse(mut rest: &[u8]) -> Option<Self> {
+    fn parse(version: Version, mut rest: &[u8]) -> Option<Self> {
         let [party, turn] = take(&mut rest)?;
         let (scheme, roster, input) = (take(&mut rest)?, take(&mut rest)?, take(&mut rest)?);
         let nonces = (0..=party).map(|_| take(&mut rest)).collect::<Option<_>>()?;
-        Some(Self { party, turn, roster, scheme, input, nonces, secret: rest.to_vec().into() })
+        let withheld = match version {
+            Version::V1 => None,
+            Version::V2 => Some(GroupKey::take(&mut rest).filter(|_| !rest.is_empty())?),
+        };
+        let secret = rest.to_vec().into();
+        Some(Self { party, turn, roster, scheme, input, nonces, secret, withheld })
     }
 }
 

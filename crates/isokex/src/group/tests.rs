@@ -29,7 +29,7 @@ impl Run {
             Vec::from_iter(keys.iter().map(|key| Member::new(key, roster.clone()).unwrap()));
         let steps = vec![members[0].start(&scheme, None, &mut SysRng).unwrap()];
         let mut run = Self { members, scheme, steps };
-        for turn in 1..=2 * keys.len() - 2 {
+        for turn in 1..=2 * keys.len() - 1 {
             let message = Message::from_text(&run.pass(turn).to_text()).unwrap();
             run.steps.push(run.step(turn, &message).unwrap());
         }
@@ -69,13 +69,10 @@ fn every_size_of_group_agrees() {
         let (keys, first) = (run.keys(), run.keys()[0]);
         assert_eq!(keys.len(), n.into());
         assert!(run.steps.last().unwrap().message.is_none());
-        for (i, key) in keys.iter().enumerate() {
+        assert!(run.steps[..n.into()].iter().all(|step| step.key.is_none()));
+        for key in &keys {
             assert_eq!((key.key(), key.fingerprint()), (first.key(), first.fingerprint()));
-            assert_eq!(
-                key.is_fresh(),
-                i > 0,
-                "only the last member, who is first done, has one turn"
-            );
+            assert_eq!(key.fingerprint().replace('-', "").len(), 64);
             assert!(key.is_confirmed_by(1, 2, &first.confirmation(1, 2)));
             assert!(!key.is_confirmed_by(2, 1, &first.confirmation(1, 2)));
         }
@@ -186,16 +183,65 @@ fn each_wrong_message_has_its_own_error() {
 fn a_replay_never_yields_an_old_key() {
     let run = Run::new(&keys(3), Scheme::X25519);
     let replayed = run.step(2, run.pass(2)).unwrap();
-    let key = replayed.key.as_ref().unwrap();
-    assert!(!key.is_fresh() && key.key() != run.keys()[0].key());
+    assert!(replayed.key.is_none() && replayed.finished.is_none());
+    let (waiting, closing) = (Some(&replayed.state), run.pass(5));
+    assert_eq!(run.offer(5, waiting, closing).unwrap_err(), Error::OtherRun);
+    assert_eq!(
+        run.offer(5, None, closing).unwrap_err(),
+        Error::OutOfOrder { pass: 5, early: true }
+    );
+    let closed = run.members[2].close(&replayed.state, &closing.payload);
+    assert_eq!(closed.unwrap_err(), Error::Unconfirmed(2));
 
     // Member 1 checks its own nonce only, so it follows the fork; having done so, it takes no other.
     let forked = run.step(3, replayed.message.as_ref().unwrap()).unwrap();
-    assert_eq!(forked.key.as_ref().unwrap().key(), key.key());
+    assert_ne!(forked.key.as_ref().unwrap().key(), run.keys()[0].key());
     assert_eq!(run.offer(3, Some(&forked.state), run.pass(3)).unwrap_err(), Error::OtherRun);
 
     let second = run.step(1, run.pass(1)).unwrap();
     assert_eq!(run.offer(1, Some(&second.state), run.pass(4)).unwrap_err(), Error::OtherRun);
+}
+
+#[test]
+fn a_closing_message_must_confirm_the_key() {
+    let run = Run::new(&keys(3), Scheme::X25519);
+    let Message { nonces, payload, .. } = run.pass(5).clone();
+    assert!(run.pass(5).is_closing() && !run.pass(4).is_closing());
+    for payload in [vec![], vec![0; 32], run.keys()[0].confirmation(2, 2)] {
+        let message = run.members[1].write(&run.scheme, 5, &nonces, payload);
+        assert_eq!(run.step(5, &message).unwrap_err(), Error::Unconfirmed(2));
+    }
+    let closed = run.members[2].close(&run.steps[2].state, &payload).unwrap();
+    assert_eq!(closed.key.unwrap().key(), run.keys()[0].key());
+    assert_eq!(run.members[1].close(&closed.state, &payload).unwrap_err(), Error::ForeignState);
+}
+
+#[test]
+fn a_member_follows_no_scheme_that_is_weaker_than_the_roster() {
+    use super::Protection::{Classical, PostQuantum};
+
+    let (hybrid, x25519, ctidh) = (Scheme::X25519_CTIDH512, Scheme::X25519, Scheme::CTIDH512);
+    for (of_roster, runs) in [
+        (hybrid, [(hybrid, None), (Scheme::CHS, Some(PostQuantum)), (ctidh, Some(Classical))]),
+        (x25519, [(hybrid, None), (Scheme::CHS, None), (ctidh, Some(Classical))]),
+        (ctidh, [(hybrid, None), (x25519, Some(PostQuantum)), (Scheme::CTIDH511, None)]),
+    ] {
+        let keys = [1, 2].map(|i| SecretKey::from_seed(of_roster, &[i; 32]).unwrap());
+        let [ann, bob] =
+            keys.each_ref().map(|key| Member::new(key, roster(&keys).unwrap()).unwrap());
+        for (of_run, lacking) in runs {
+            let (scheme, found) = (RingScheme::try_from(of_run).unwrap(), of_run.name());
+            let first = ann.start(&scheme, None, &mut SysRng).unwrap();
+            let offer = first.message.unwrap();
+            let refusal =
+                lacking.map(|lacking| Error::Downgrade { roster: of_roster, found, lacking });
+            assert_eq!(bob.follow(None, &offer).err(), refusal);
+
+            // Bob may choose it all the same, and Ann is not asked again.
+            let reply = bob.step(&scheme, None, &offer, &mut SysRng).unwrap().message.unwrap();
+            assert_eq!(ann.follow(Some(&first.state), &reply).unwrap().name(), found);
+        }
+    }
 }
 
 #[test]
@@ -224,6 +270,8 @@ fn a_message_survives_mail_and_chat() {
     for changed in [
         quoted(&quoted(&text)),
         text.replace('\n', " "),
+        format!("PASS=\"{}\"", text.replace('\n', "\\n")),
+        text.replace("\n-----", "\n- -----"),
         text.replace("-----", "\u{2014}\u{2014}-").replace('\n', "\u{200b}\n\n\t"),
         text.replace("BEGIN ISOKEX GROUP", "begin\nIsokex Group").replace('\n', "=\r\n"),
         format!(
@@ -233,6 +281,8 @@ fn a_message_survives_mail_and_chat() {
     ] {
         assert_eq!(Message::from_text(&changed).as_ref(), Ok(run.pass(2)), "{changed}");
     }
+    let html = Message::from_text(&text.replace('\n', "<br>\n")).unwrap_err();
+    assert!(format!("{html}").contains("line 2 has \"<br>\", which is not base64 but HTML"));
     assert_eq!(Message::from_text(&(text + &rerun.pass(1).to_text())), Err(Error::SeveralRuns));
     assert_eq!(Message::from_text(&run.steps[0].state.to_text()), Err(Error::NoMessage));
 }

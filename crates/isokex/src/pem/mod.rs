@@ -1,0 +1,129 @@
+//! The one reader and writer of PEM-like text, for keys, rosters, group messages and TLS files.
+//!
+//! The reader takes the form of RFC 7468, and also what mail, chat programs, word processors and
+//! configuration files make of it:
+//!
+//! - any text round a block, and any letter case in its BEGIN and END lines;
+//! - any line ends and line lengths, indentation, and line ends that became spaces or `\n`;
+//! - long dashes, or another number of dashes;
+//! - the marks of quoted mail, of comments and of PGP's dash-escaping;
+//! - base64 with or without its padding.
+//!
+//! A block that is damaged is still listed, so that a caller drops none in silence.
+//!
+//! ```
+//! use isokex::pem::Document;
+//!
+//! let env_file = r#"NOTE="-----BEGIN GREETING-----\naGVsbG8=\n-----END GREETING-----\n""#;
+//! let document = Document::new(env_file)?;
+//! let block = document.blocks().find(|block| block.has_label("GREETING")).unwrap();
+//! assert_eq!(*block.decode()?, b"hello");
+//! # Ok::<(), isokex::pem::Error>(())
+//! ```
+
+mod block;
+mod boundary;
+mod error;
+
+use alloc::string::String;
+use core::iter;
+
+use zeroize::Zeroizing;
+
+pub use self::block::Block;
+use self::boundary::{Boundaries, Keyword};
+pub use self::error::Error;
+
+/// A text that may hold PEM blocks. It is wiped on drop.
+pub struct Document(Zeroizing<String>);
+
+impl Document {
+    /// Prepares a text for reading. It is refused if it is empty, or partly in another encoding.
+    pub fn new(text: &str) -> Result<Self, Error> {
+        // Two hyphens of UTF-8 read as UTF-16, and a hyphen of UTF-16 in the other byte order.
+        const MISREAD_DASHES: [&str; 2] = ["\u{2d2d}\u{2d2d}", "\u{2d00}\u{2d00}\u{2d00}"];
+
+        let text = normalise(text);
+        if text.trim_ascii().is_empty() {
+            Err(Error::Empty)
+        } else if !text.is_ascii() && MISREAD_DASHES.iter().any(|dashes| text.contains(dashes)) {
+            Err(Error::MixedEncodings)
+        } else {
+            Ok(Self(text))
+        }
+    }
+
+    /// Every block in order, whatever its label. A BEGIN or END line that lacks its partner counts
+    /// as a block, which fails to [`decode`](Block::decode).
+    pub fn blocks(&self) -> impl Iterator<Item = Block<'_>> {
+        let mut boundaries = Boundaries::new(&self.0).peekable();
+        iter::from_fn(move || {
+            let first = boundaries.next()?;
+            let (label, line) = (first.label, first.line);
+            if first.keyword == Keyword::End {
+                return Some(Block { label, line, body: "", damage: Some(Error::NoBegin(line)) });
+            }
+            let next = boundaries.peek();
+            let body = &self.0[first.span.end..next.map_or(self.0.len(), |next| next.span.start)];
+            let damage = match next.filter(|next| next.keyword == Keyword::End) {
+                None => Some(Error::NoEnd(line)),
+                Some(end) if letters(end.label).eq(letters(label)) => boundaries.next().and(None),
+                Some(_) => Some(Error::LabelsDiffer(line)),
+            };
+            Some(Block { label, line, body, damage })
+        })
+    }
+}
+
+/// One block, with its base64 `digits` in lines of 64.
+pub(crate) fn write(label: &str, digits: &str) -> String {
+    const LINE_LEN: usize = 64;
+    // The text never grows, which would leave copies of a secret behind.
+    let mut text = String::with_capacity(2 * (label.len() + digits.len()) + 48);
+    text.extend(["-----BEGIN ", label, "-----\n"]);
+    for start in (0..digits.len()).step_by(LINE_LEN) {
+        text.extend([&digits[start..digits.len().min(start + LINE_LEN)], "\n"]);
+    }
+    text.extend(["-----END ", label, "-----\n"]);
+    text
+}
+
+/// What mail, comments, strings and PGP put round the lines of a block. None of it is base64.
+const QUOTING: [char; 13] = ['>', '|', '»', '│', '#', ';', ':', '*', '"', '\'', '`', ',', '-'];
+
+/// Whether this is a digit of base64. The tests are joined without branches, since the digits of a
+/// secret pass through here.
+fn is_digit(c: char) -> bool {
+    let code = u32::from(c);
+    let is_letter = (code | 0x20).wrapping_sub('a'.into()) < 26;
+    is_letter | (code.wrapping_sub('0'.into()) < 10) | (c == '+') | (c == '/')
+}
+
+/// The part of a label that counts: its letters and digits, in upper case.
+fn letters(label: &str) -> impl Iterator<Item = u8> {
+    label.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_uppercase())
+}
+
+/// The text with ASCII dashes and spaces, and without escapes and invisible characters. A line end
+/// that was an escape becomes `\r`, so that each `\n` is still one line of the user's file.
+fn normalise(text: &str) -> Zeroizing<String> {
+    // Nothing becomes longer, so the buffer never moves and leaves no copy of a secret.
+    let mut plain = Zeroizing::new(String::with_capacity(text.len()));
+    let mut is_escaped = false;
+    for c in text.chars() {
+        match c {
+            _ if is_digit(c) && !is_escaped => plain.push(c),
+            // After a backslash, as other letters went above.
+            'n' | 'r' => plain.push('\r'),
+            't' => plain.push(' '),
+            '\\' | '\0' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {}
+            '\u{2010}'..='\u{2013}' | '\u{2212}' | '\u{ff0d}' => plain.push('-'),
+            '\u{2014}' | '\u{2015}' | '\u{2e3a}' | '\u{2e3b}' => plain.push_str("--"),
+            '\n' | '\r' => plain.push(c),
+            _ if c.is_whitespace() => plain.push(' '),
+            _ => plain.push(c),
+        }
+        is_escaped = c == '\\';
+    }
+    plain
+}
