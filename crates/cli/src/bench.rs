@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::schemes::Choice;
-use crate::{files, schemes, work};
+use crate::{output, schemes, work};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -40,7 +40,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 
     let backend = Backend::current().name();
     if args.json {
-        return files::print(format!("{}\n", json!({ "backend": backend, "results": results })));
+        return output::print(format!("{}\n", json!({ "backend": backend, "results": results })));
     }
     let mut table =
         format!("Microseconds per operation in one thread, on the {backend} back end.\n\n");
@@ -48,7 +48,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     for Timing { scheme, op, batch, best_us, median_us } in results {
         writeln!(table, "{scheme:<20}  {op:<6}  {batch:>5}  {best_us:>10.1}  {median_us:>10.1}")?;
     }
-    files::print(table)
+    output::print(table)
 }
 
 const TIME_PER_ROW: Duration = Duration::from_millis(150);

@@ -13,7 +13,7 @@ use isokex_tls::{CECPQ2, Group};
 
 use crate::encoding::hex;
 use crate::schemes::Choice;
-use crate::{files, schemes, tls};
+use crate::{output, schemes, tls};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -24,7 +24,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    files::print(format!("Fresh keys, in one thread, on the {} back end.\n", Backend::current()))?;
+    output::print(format!("Fresh keys, in one thread, on the {} back end.\n", Backend::current()))?;
     let chosen = match args.scheme {
         Some(Choice::P747) => return group(&Parameters::p747().scheme(), 3),
         Some(Choice::Keyed(scheme)) => Some(scheme),
@@ -48,7 +48,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             .filter(|group| group.component() == Some(scheme) || group.name() == scheme.name())
             .try_for_each(handshake)?,
     }
-    files::print("\nFor keys of your own: isokex keygen -o my.key > my.pub\n")
+    output::print("\nFor keys of your own: isokex keygen -o my.key > my.pub\n")
 }
 
 fn agreement(scheme: Scheme) -> Result<()> {
@@ -69,7 +69,7 @@ fn encapsulation(scheme: Scheme) -> Result<()> {
         || received(&bob)?.encap(&mut SysRng),
         |(ciphertext, _)| excerpt("ciphertext", ciphertext),
     )?;
-    files::print(format!("  {:<46}  {}\n", "Alice keeps", shared(&sent)))?;
+    output::print(format!("  {:<46}  {}\n", "Alice keeps", shared(&sent)))?;
     conclude(&sent, &step("Bob decapsulates", || bob.decap(&ciphertext), shared)?)
 }
 
@@ -105,7 +105,7 @@ fn group(scheme: &RingScheme, count: usize) -> Result<()> {
     }
     let is_shared = found.iter().all(|key| key.key() == found[0].key());
     ensure!(is_shared, "the members got different keys; please report this");
-    files::print(format!(
+    output::print(format!(
         "  All {} keys match; their fingerprint is {}.\n",
         found.len(),
         found[0].fingerprint()
@@ -115,7 +115,7 @@ fn group(scheme: &RingScheme, count: usize) -> Result<()> {
 fn handshake(group: &Group) -> Result<()> {
     heading("TLS 1.3 handshake", group.name(), group.status())?;
     let done = tls::handshake_in_memory(group)?;
-    files::print(format!(
+    output::print(format!(
         "  {:<34} {:>8.2} ms  {} bytes to the server, {} back\n",
         "Client and server, in memory", done.handshake_ms, done.sent_bytes, done.received_bytes
     ))
@@ -127,7 +127,7 @@ fn heading(title: &str, name: &str, status: Status) -> Result<()> {
         Status::Classical => "classical; a quantum computer would break it",
         _ => "unbroken, not standardised",
     };
-    files::print(format!("\n{title} with {name} ({standing})\n"))
+    output::print(format!("\n{title} with {name} ({standing})\n"))
 }
 
 fn make_key(owner: &str, scheme: Scheme) -> Result<SecretKey> {
@@ -152,7 +152,7 @@ fn step<T, E: Into<anyhow::Error>>(
     let start = Instant::now();
     let result = work().map_err(Into::into)?;
     let milliseconds = start.elapsed().as_secs_f64() * 1e3;
-    files::print(format!("  {title:<34} {milliseconds:>8.2} ms  {}\n", show(&result)))?;
+    output::print(format!("  {title:<34} {milliseconds:>8.2} ms  {}\n", show(&result)))?;
     Ok(result)
 }
 
@@ -166,5 +166,5 @@ fn excerpt(what: &str, bytes: &[u8]) -> String {
 
 fn conclude(first: &SharedKey, second: &SharedKey) -> Result<()> {
     ensure!(first == second, "the two parties got different keys; please report this");
-    files::print("  The keys match.\n")
+    output::print("  The keys match.\n")
 }

@@ -1,5 +1,15 @@
 //! Other people's bytes, made harmless for a terminal.
 
+use std::fmt::Display;
+use std::io::Write;
+
+use crate::system::Standard;
+
+/// Writes a line on standard error. If that is closed, the command goes on without it.
+pub(crate) fn note(line: impl Display) {
+    let _ = Standard::Error.write_all(escape_lines(format!("{line}\n").as_bytes()).as_bytes());
+}
+
 /// Spells out control and format characters, and bytes that are not UTF-8. Combining marks stay.
 pub(crate) fn escape(bytes: &[u8]) -> String {
     const KEPT: [char; 4] = ['"', '\'', '\\', '\t'];

@@ -26,6 +26,10 @@ pub(crate) const PUBKEY: &str = "\
 Example:
   isokex pubkey alice.key > alice.pub";
 
+pub(crate) const FINGERPRINT: &str = "\
+Example:
+  isokex fingerprint bob.pub      # Bob reads out what he gets for his own key";
+
 pub(crate) const AGREE: &str = "\
 Examples:
   isokex agree -k alice.key bob.pub

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use isokex_explain::{Costs, Degree, Exchange, Graph, Lesson, Prime, Setup, Strategies};
 
-use crate::{Usage, files};
+use crate::Usage;
+use crate::output::{self, Content, Force, Plan, check_extension};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
@@ -59,6 +60,9 @@ pub(crate) struct Args {
     /// The cost of pushing a point through one isogeny
     #[arg(long, value_name = "COST", default_value_t = 1.0)]
     push_cost: f64,
+
+    #[command(flatten)]
+    force: Force,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
@@ -71,7 +75,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         args.degree.is_none() || matches!(format, Format::Svg | Format::Dot),
         Usage("--degree is for an SVG or DOT graph; add `-o graph.svg`, or leave it out".into())
     );
-    let lesson = lesson(args)?;
+    let output =
+        Plan::without_inputs(args.force).add_or_print(args.output.as_deref(), Content::Report)?;
+    let lesson = lesson(args).map_err(|error| Usage(format!("{error:#}")))?;
     let degree = if args.degree.as_deref() == Some("3") { Degree::Three } else { Degree::Two };
     let content = match format {
         Format::Text => lesson.to_text(),
@@ -79,10 +85,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         Format::Svg => Graph::new(lesson.graph_prime, degree).to_svg(),
         Format::Dot => Graph::new(lesson.graph_prime, degree).to_dot(),
     };
-    let path = args.output.as_deref().unwrap_or(Path::new("-"));
-    let with_text = format == Format::Html && !files::is_standard_output(path);
-    files::write_public(path, content.as_bytes())?;
-    if with_text { files::print(lesson.to_text()) } else { Ok(()) }
+    output.write(content.as_bytes())?;
+    let with_text = format == Format::Html && !output.is_standard_output();
+    if with_text { output::print(lesson.to_text()) } else { Ok(()) }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -95,19 +100,10 @@ enum Format {
     Dot,
 }
 
-/// A page under such a name would look like a damaged picture or document.
-const FOREIGN_EXTENSIONS: [&str; 10] =
-    ["eps", "gif", "jpeg", "jpg", "json", "pdf", "png", "ps", "tex", "webp"];
-
 impl Format {
     fn of(path: &Path) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        ensure!(
-            !FOREIGN_EXTENSIONS.contains(&extension.as_str()),
-            Usage(format!(
-                "explain writes no .{extension} files; name an .html, .svg, .dot or .txt file, and convert that"
-            ))
-        );
+        check_extension(path, &["html", "svg", "dot", "txt"])?;
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
         Ok(Self::from_str(&extension, true).unwrap_or(Self::Html))
     }
 }

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use isokex::hazmat::{self, RawSecret};
 use isokex::{Backend, Kind, Scheme};
 use isokex_kat::{Drbg, Record};
 use rayon::prelude::*;
 
-use crate::{files, work};
+use crate::{input, output, work};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -19,13 +19,15 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     for path in &args.files {
-        let text = files::read_text(path, MAX_FILE_MIB)?;
-        let summary = check_file(path, &text).with_context(|| files::name(path))?;
-        files::print(format!("{}: {summary}\n", files::name(path)))?;
+        let text = input::read_text(path, MAX_FILE_MIB)?;
+        let summary = check_file(path, &text).with_context(|| input::name(path))?;
+        output::print(format!("{}: {summary}\n", input::name(path)))?;
     }
     Ok(())
 }
 
+/// The parameter sets that SIKE had in NIST's first round and kept.
+const FIRST_ROUND: [&str; 2] = ["sike-p503", "sike-p751"];
 const MAX_FILE_MIB: u64 = 16;
 
 pub(crate) fn check_file(path: &Path, text: &str) -> Result<String> {
@@ -36,7 +38,7 @@ pub(crate) fn check_file(path: &Path, text: &str) -> Result<String> {
     let mut names: Vec<_> = schemes.iter().flatten().map(|scheme| scheme.name()).collect();
     names.dedup();
 
-    let bar = work::progress(files::name(path), records.len());
+    let bar = work::progress(input::name(path), records.len());
     let failure = work::on_all_cores(records.len(), || {
         records.par_iter().zip(schemes).inspect(|_| bar.inc(1)).find_map_first(
             |(record, scheme)| {
@@ -72,7 +74,15 @@ fn check(scheme: Scheme, record: &Record) -> Result<()> {
     let mut rng = Drbg::new(seed.try_into().ok().context("field seed does not have 48 bytes")?);
     let secret = RawSecret::generate(scheme, &mut rng)?;
     let public = secret.public_key()?;
-    compare("pk", pk, public.as_bytes())?;
+    compare("pk", pk, public.as_bytes()).map_err(|error| {
+        match FIRST_ROUND.contains(&scheme.name()) {
+            true => anyhow!(
+                "{error}; this may be a file of SIKE's first round (2017), which has the same sizes \
+                 but another starting curve, so use the files of round 2 or later"
+            ),
+            false => error,
+        }
+    })?;
     compare("sk", sk, secret.as_bytes())?;
     let (ciphertext, shared) = hazmat::encap(&public, &mut rng)?;
     compare("ct", ct, &ciphertext)?;

@@ -1,5 +1,6 @@
 //! The `isokex` command. It parses, calls the libraries and prints; it holds no cryptography.
 
+mod arguments;
 mod bench;
 mod demo;
 mod encoding;
@@ -7,19 +8,21 @@ mod escape;
 mod examples;
 mod experiment;
 mod explain;
-mod files;
 mod group;
+mod input;
 mod kat;
+mod key_text;
 mod keys;
 mod manual;
 mod network;
+mod output;
 mod raw;
 mod schemes;
+mod system;
 mod tls;
 mod usage;
 mod work;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -68,7 +71,7 @@ enum Command {
     Kat(kat::Args),
     /// Answer JSON lines with bare operations, for testing other implementations
     #[command(after_help = raw::HELP)]
-    Raw,
+    Raw(raw::Args),
     /// Time each scheme's bare operations in one thread
     #[command(after_help = examples::BENCH)]
     Bench(bench::Args),
@@ -86,13 +89,18 @@ enum Command {
 const GLOBAL: &str = "Global options";
 
 fn main() -> ExitCode {
-    let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
-    // With standard error closed, the exit status is all that can be said.
-    let _ = writeln!(io::stderr(), "error: {error:#}");
-    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => run(cli).map(|()| ExitCode::SUCCESS),
+        Err(error) => arguments::report(error),
+    };
+    outcome.unwrap_or_else(|error| {
+        escape::note(format_args!("error: {error:#}"));
+        ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+    })
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
+    system::survive_file_size_limit()?;
     cli.backend.select()?;
     match cli.command {
         Command::Demo(args) => demo::run(&args),
@@ -102,7 +110,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Tls(command) => tls::run(command, cli.allow_broken),
         Command::Experiment(args) => experiment::run(&args, cli.allow_broken),
         Command::Kat(args) => kat::run(&args),
-        Command::Raw => raw::run(),
+        Command::Raw(args) => raw::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Completions(args) => manual::completions(&args),

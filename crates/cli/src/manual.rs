@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use clap::{Command, CommandFactory};
 use clap_mangen::Man;
 
-use crate::{Cli, files};
+use crate::output::{self, Content, Force, Plan};
+use crate::{Cli, input};
 
 #[derive(clap::Args)]
 pub(crate) struct CompletionsArgs {
@@ -21,32 +22,39 @@ pub(crate) struct ManArgs {
     /// The directory for isokex.1, isokex-keygen.1 and the others; it is created if need be
     #[arg(short, long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     output: Option<PathBuf>,
+
+    #[command(flatten)]
+    force: Force,
 }
 
 pub(crate) fn completions(args: &CompletionsArgs) -> Result<()> {
     // The generator panics if it cannot write.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "isokex", &mut script);
-    files::print(script)
+    output::print(script)
 }
 
 pub(crate) fn man(args: &ManArgs) -> Result<()> {
     let mut command = Cli::command().disable_help_subcommand(true);
     command.build();
-    match args.output.as_deref().filter(|path| !files::is_standard(path)) {
-        None => files::print(page(&command)?.1),
+    match args.output.as_deref().filter(|path| !input::is_standard(path)) {
+        None => output::print(page(&command)?.1),
         Some(directory) => {
             fs::create_dir_all(directory)
-                .with_context(|| format!("cannot create {}", files::name(directory)))?;
-            write_pages(&command, directory)
+                .with_context(|| format!("cannot create {}", input::name(directory)))?;
+            write_pages(&command, directory, args.force)
         }
     }
 }
 
-fn write_pages(command: &Command, directory: &Path) -> Result<()> {
-    let (name, text) = page(command)?;
-    files::write_public(&directory.join(name), &text)?;
-    command.get_subcommands().try_for_each(|command| write_pages(command, directory))
+fn write_pages(root: &Command, directory: &Path, force: Force) -> Result<()> {
+    let (mut plan, mut commands, mut pages) = (Plan::without_inputs(force), vec![root], Vec::new());
+    while let Some(command) = commands.pop() {
+        let (name, text) = page(command)?;
+        pages.push((plan.add(&directory.join(name), Content::Report)?, text));
+        commands.extend(command.get_subcommands());
+    }
+    pages.iter().try_for_each(|(output, text)| output.write(text).map(drop))
 }
 
 /// A page's file name and its roff.

@@ -1,6 +1,6 @@
 //! `isokex raw`: bare operations on JSON lines.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -11,7 +11,9 @@ use isokex_broken::ring::Parameters;
 use serde_json::{Value, json};
 
 use crate::encoding::{hex, unhex};
-use crate::{files, schemes};
+use crate::output::{Content, Force, Plan, Rows};
+use crate::system::Standard;
+use crate::{key_text, schemes};
 
 pub(crate) const HELP: &str = r#"Each line of standard input is a request such as
   {"scheme": "sidh-p434", "op": "public", "side": "a", "secret": "07...00"}
@@ -32,9 +34,18 @@ ring is for sidh-p747, and for any scheme of `isokex group`.
 Example:
   isokex raw < requests.jsonl > answers.jsonl"#;
 
-pub(crate) fn run() -> Result<()> {
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    force: Force,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let output = Plan::without_inputs(args.force).add_or_print(None, Content::DerivedKey)?;
+    let mut answers = Rows::create(output, b"")?;
     let mut decoder = DecodeReaderBytesBuilder::new();
-    let mut input = BufReader::new(decoder.utf8_passthru(true).strip_bom(true).build(io::stdin()));
+    let mut input =
+        BufReader::new(decoder.utf8_passthru(true).strip_bom(true).build(Standard::Input));
     let mut line = Vec::new();
     loop {
         line.clear();
@@ -42,13 +53,13 @@ pub(crate) fn run() -> Result<()> {
             (&mut input).take(MAX_LINE + 1).read_until(b'\n', &mut line).context(UNREADABLE)?;
         let too_long = len as u64 > MAX_LINE;
         let answer = match line.trim_ascii() {
-            _ if len == 0 => return Ok(()),
+            _ if len == 0 => return answers.finish(),
             _ if too_long => Err(anyhow!("the line is longer than {} MiB", MAX_LINE >> 20)),
             [] => continue,
             request => answer(request),
         };
-        let answer = answer.unwrap_or_else(|error| json!({ "error": format!("{error:#}") }));
-        files::print(format!("{answer}\n"))?;
+        let refusal = |error| json!({ "error": key_text::without_keys(&format!("{error:#}")) });
+        answers.append(format!("{}\n", answer.unwrap_or_else(refusal)).as_bytes())?;
         if too_long && !line.ends_with(b"\n") {
             input.skip_until(b'\n').context(UNREADABLE)?;
         }

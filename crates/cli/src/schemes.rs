@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use isokex::{Kind, Scheme, Side, Status};
 use serde_json::{Value, json};
 
-use crate::files;
+use crate::output;
 
 /// Every scheme, the default first and the broken ones last.
 pub(crate) static ALL: LazyLock<Vec<Scheme>> =
@@ -34,7 +34,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<()> {
     if args.json {
         let list: Value = ALL.iter().map(describe).chain([describe_p747()]).collect();
-        return files::print(format!("{list:#}\n"));
+        return output::print(format!("{list:#}\n"));
     }
     let mut table = format!("{:<20}  status     public  secret  ciphertext  use\n", "scheme");
     for &scheme in &*ALL {
@@ -50,7 +50,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         )?;
     }
     writeln!(table, "{P747:<20}  broken     {P747_PUBLIC:>6}   33/31  {:>10}  {P747_USE}", "-")?;
-    files::print(format!(
+    output::print(format!(
         "{table}\nSizes are in bytes. The default is {}.\n{LEGEND}",
         Scheme::default()
     ))

@@ -19,6 +19,11 @@ pub struct Plot {
     pub(crate) caption: String,
 }
 
+impl Plot {
+    /// The name of every plot that a run can have.
+    pub const NAMES: [&str; 4] = ["histogram", "cumulative", "tail", "winners"];
+}
+
 impl Results<'_> {
     /// The distributions of the TLS times, and the map of winners in `model`.
     pub fn plots(&self, model: &Simulation) -> Result<Vec<Plot>> {

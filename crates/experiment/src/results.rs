@@ -30,8 +30,6 @@ pub enum Source<'a> {
         target: &'a str,
         /// Whether only handshakes that echoed the signal were measured.
         echo_required: bool,
-        /// Why the run ended before its last connection, if it did.
-        stopped: Option<&'a str>,
     },
 }
 
@@ -68,13 +66,13 @@ impl Results<'_> {
             Source::Simulated(simulation) => {
                 json!({ "mode": "simulated", "profile": simulation.profile.name })
             }
-            Source::Live { target, echo_required, stopped } => json!({
+            Source::Live { target, echo_required } => json!({
                 "mode": "live",
                 "target": target,
                 "echo_required": echo_required,
-                "stopped": stopped,
             }),
         };
+        json["stopped"] = self.tally.stopped.into();
         json["seed"] = self.design.seed.into();
         json["arms"] = arms.collect();
         json["comparisons"] = comparisons.collect();
@@ -119,14 +117,14 @@ impl Results<'_> {
                     format!("a certificate chain of {bytes} bytes")
                 })
             )),
-            Source::Live { echo_required, stopped, .. } => {
+            Source::Live { echo_required, .. } => {
                 notes.push(format!(
                     "Participation is signalled by ALPN, as rustls cannot send the 2019 extension; {}.",
                     if echo_required { "only echoed handshakes count" } else { "no echo was required" }
                 ));
-                notes.extend(stopped.map(|reason| format!("The run is incomplete: {reason}.")));
             }
         }
+        notes.extend(self.tally.stopped.map(|reason| format!("The run is incomplete: {reason}.")));
         for (index, arm) in self.tally.arms.iter().enumerate() {
             let label = self.design.label(index);
             let note = |(cause, count)| {

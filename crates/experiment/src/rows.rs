@@ -1,35 +1,32 @@
 //! The CSV of every handshake.
 
-use std::io::Write;
-
-use anyhow::Result;
-
 use crate::design::Design;
 use crate::tally::Sample;
 
-/// Writes a row for each handshake.
-pub struct Rows<W: Write> {
-    writer: csv::Writer<W>,
+/// Collects a row for each handshake.
+pub struct Rows {
+    writer: csv::Writer<Vec<u8>>,
     labels: Vec<String>,
 }
 
-impl<W: Write> Rows<W> {
-    /// Writes the header.
-    pub fn new(out: W, design: &Design) -> Result<Self> {
-        const HEADER: &str = "mode,client,connection,group,outcome,tls_ms,total_ms,\
-            link,rtt_ms,down_mbps,up_mbps,loss,client_slowdown";
-        let mut writer = csv::Writer::from_writer(out);
-        writer.write_record(HEADER.split(','))?;
-        Ok(Self { writer, labels: (0..design.arms.len()).map(|arm| design.label(arm)).collect() })
+impl Rows {
+    /// The first line of the file.
+    pub const HEADER: &str = "mode,client,connection,group,outcome,tls_ms,total_ms,\
+        link,rtt_ms,down_mbps,up_mbps,loss,client_slowdown\n";
+
+    /// With no rows yet.
+    pub fn new(design: &Design) -> Self {
+        let labels = (0..design.arms.len()).map(|arm| design.label(arm)).collect();
+        Self { writer: csv::Writer::from_writer(Vec::new()), labels }
     }
 
-    /// Adds a row, which may wait in a buffer.
-    pub fn write(&mut self, sample: &Sample) -> Result<()> {
+    /// Adds a row.
+    pub fn push(&mut self, sample: &Sample) {
         let Sample { slot, outcome, link } = sample;
         let timing = outcome.ok();
         let rounded = |value: Option<f64>, scale: f64| value.map(|v| (v * scale).round() / scale);
         let (kind, link) = link.unzip();
-        Ok(self.writer.serialize((
+        let row = (
             if link.is_some() { "simulated" } else { "live" },
             slot.client,
             slot.connection,
@@ -43,14 +40,18 @@ impl<W: Write> Rows<W> {
             rounded(link.map(|link| link.up_mbps), 1e3),
             rounded(link.map(|link| link.loss), 1e6),
             rounded(link.map(|link| link.client_slowdown), 1e3),
-        ))?)
+        );
+        self.writer.serialize(row).expect(IN_MEMORY);
     }
 
-    /// Empties the buffer.
-    pub fn flush(&mut self) -> Result<()> {
-        Ok(self.writer.flush()?)
+    /// Takes out the rows so far, each of them whole.
+    pub fn take(&mut self) -> Vec<u8> {
+        let writer = std::mem::replace(&mut self.writer, csv::Writer::from_writer(Vec::new()));
+        writer.into_inner().expect(IN_MEMORY)
     }
 }
+
+const IN_MEMORY: &str = "plain fields are written to memory";
 
 /// Keeps a spreadsheet from running a name as a formula.
 fn as_text(name: &str) -> String {

@@ -1,6 +1,6 @@
 //! A design, run through the TCP model.
 
-use anyhow::Result;
+use std::ops::ControlFlow;
 
 use crate::costs::Cost;
 use crate::design::{Design, Purpose, Slot};
@@ -21,8 +21,8 @@ pub struct Simulation<'a> {
 }
 
 impl Simulation<'_> {
-    /// Runs the design, and shows each handshake to `observe`.
-    pub fn run(&self, mut observe: impl FnMut(&Sample) -> Result<()>) -> Result<Tally> {
+    /// Runs the design, and shows each handshake to `observe`, which may stop it with a reason.
+    pub fn run(&self, mut observe: impl FnMut(&Sample) -> ControlFlow<&'static str>) -> Tally {
         /// Enough to know a share to a third of a percentage point.
         const MAX_ROUNDS: u64 = 100_000;
         let mut tally = Tally::clustered(self.design);
@@ -32,15 +32,18 @@ impl Simulation<'_> {
             let outcome = self.handshake(slot, &link).ok_or("timed out");
             let sample = Sample { slot, outcome, link: Some((kind, link)) };
             tally.record(&sample);
-            observe(&sample)?;
             if tally.rounds < MAX_ROUNDS && raced < Some(slot.client) {
                 raced = Some(slot.client);
                 let arms = 0..self.costs.len();
                 let round = arms.map(|arm| self.handshake(Slot { arm, ..slot }, &link));
                 tally.record_round(&round.collect::<Vec<_>>());
             }
+            if let ControlFlow::Break(reason) = observe(&sample) {
+                tally.stopped = Some(reason);
+                break;
+            }
         }
-        Ok(tally)
+        tally
     }
 
     /// The arms on the map. The control is a yardstick, and competes only with a lone rival.

@@ -29,6 +29,8 @@ pub struct Sample<'a> {
 
 /// All that the results need of a run.
 pub struct Tally {
+    /// Why the run ended before its last connection, if it did.
+    pub stopped: Option<&'static str>,
     pub(crate) arms: Vec<ArmTally>,
     /// `wins[a][b]` counts the rounds in which arm `a` finished before arm `b`.
     pub(crate) wins: Vec<Vec<u64>>,
@@ -42,6 +44,7 @@ impl Tally {
     pub fn new(design: &Design) -> Self {
         let arms = design.arms.len();
         Self {
+            stopped: None,
             arms: (0..arms).map(|_| ArmTally::default()).collect(),
             wins: vec![vec![0; arms]; arms],
             rounds: 0,

@@ -12,6 +12,7 @@ use isokex_tls::Group;
 
 use crate::Usage;
 use crate::network::Address;
+use crate::output::Force;
 use crate::tls::parse_group;
 
 #[derive(clap::Args)]
@@ -127,6 +128,8 @@ pub(super) struct OutputArgs {
     /// Write the report's plots into this directory, as SVG
     #[arg(long, value_name = "DIR")]
     pub(super) plots: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) force: Force,
 }
 
 impl Args {

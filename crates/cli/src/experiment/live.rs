@@ -1,7 +1,7 @@
 //! Real connections to one server, one at a time, so that no handshake waits for another's CPU.
 
 use std::collections::{BTreeSet, VecDeque};
-use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -14,6 +14,7 @@ use tokio::net::lookup_host;
 use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 
 use super::args::LiveArgs;
+use crate::escape::note;
 use crate::network::Address;
 use crate::tls::{self, Cause, Failure, SIGNAL, Stop, Target};
 use crate::work;
@@ -53,12 +54,12 @@ impl<'a> Live<'a> {
         Ok(Self { args, target, candidates, configs })
     }
 
-    /// Also says why the run stopped early, if it did.
+    /// `observe` may stop the run, with a reason.
     pub(super) async fn run(
         mut self,
         design: &Design,
-        mut observe: impl FnMut(Sample<'static>) -> Result<()>,
-    ) -> Result<(Tally, Option<&'static str>)> {
+        mut observe: impl FnMut(&Sample<'static>) -> ControlFlow<&'static str>,
+    ) -> Result<Tally> {
         let (mut stop, mut tally) = (Stop::new()?, Tally::new(design));
         let duration = Duration::from_secs_f64(self.args.duration);
         let mut pace = interval(Duration::from_secs_f64(1.0 / self.args.rate));
@@ -86,13 +87,15 @@ impl<'a> Live<'a> {
                     && explained.insert((slot.arm, *cause))
                 {
                     let label = design.label(slot.arm);
-                    let _ = bar.suspend(|| writeln!(io::stderr(), "warning: {label}: {detail}"));
+                    bar.suspend(|| note(format_args!("warning: {label}: {detail}")));
                 }
                 let sample =
                     Sample { slot, outcome: outcome.map_err(|(cause, _)| cause), link: None };
                 tally.record(&sample);
                 round[slot.arm] = Some(sample.outcome.ok());
-                observe(sample)?;
+                if let ControlFlow::Break(reason) = observe(&sample) {
+                    return Ok(Some(reason));
+                }
                 if let Some(whole) = round.iter().copied().collect::<Option<Vec<_>>>() {
                     tally.record_round(&whole);
                     round.fill(None);
@@ -108,7 +111,8 @@ impl<'a> Live<'a> {
             () = sleep(duration) => Some("it reached its --duration"),
             ended = connections => ended?,
         };
-        Ok((tally, stopped))
+        tally.stopped = stopped;
+        Ok(tally)
     }
 
     /// Gives no time for a server that had to echo the signal and did not.

@@ -8,16 +8,16 @@ use isokex_experiment::{BUILT_IN_PROFILES, Cost, Costs, Design, Link, Profile, S
 use isokex_tls::Group;
 
 use super::args::ModelArgs;
-use crate::escape::escape_lines;
 use crate::tls::{Loopback, list};
-use crate::{Usage, files, work};
+use crate::{Usage, input, key_text, work};
 
+/// Also gives the bytes and CPU times that it read or measured.
 pub(super) fn simulation<'a>(
     args: &ModelArgs,
     design: &'a Design,
     groups: &[&Group],
     timeout: Option<f64>,
-) -> Result<Simulation<'a>> {
+) -> Result<(Simulation<'a>, Costs)> {
     let mut profile = match args.rtt {
         Some(rtt_ms) => Profile::of_link(link(args, Link::with_rtt(rtt_ms))),
         None => profile(args.profile.as_deref().unwrap_or("desktop".as_ref()))?,
@@ -30,10 +30,7 @@ pub(super) fn simulation<'a>(
         Some(path) => saved(path, groups)?,
         None => measure(groups)?,
     };
-    if let Some(path) = &args.save_cpu_times {
-        files::write_public(path, costs.to_toml().as_bytes())?;
-    }
-    Ok(of(design, profile, &costs, timeout))
+    Ok((of(design, profile, &costs, timeout), costs))
 }
 
 /// The timeout is in seconds. `costs` must have each arm's group.
@@ -90,9 +87,9 @@ fn profile(path: &Path) -> Result<Profile> {
     if let Some((name, text)) = built_in {
         return Profile::from_toml(text, name);
     }
-    let name = files::name(path);
+    let name = input::name(path);
     ensure!(
-        files::is_standard(path) || path.try_exists().unwrap_or(true),
+        input::is_standard(path) || path.try_exists().unwrap_or(true),
         Usage(format!(
             "{name} is neither a profile nor a file; give one of {}, or a TOML file's path",
             list(BUILT_IN_PROFILES.map(|(name, _)| name))
@@ -107,7 +104,7 @@ fn saved(path: &Path, groups: &[&Group]) -> Result<Costs> {
         ensure!(
             costs.0.contains_key(group.name()),
             "{} has no [{group}]; leave that arm out, or make a file that has it with --save-cpu-times",
-            files::name(path)
+            input::name(path)
         );
     }
     Ok(costs)
@@ -121,7 +118,7 @@ fn read_toml<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T>
         let lines = message.trim_end().lines().take(20);
         Vec::from_iter(lines.map(|line| &line[..line.floor_char_boundary(300)])).join("\n")
     };
-    parse(&files::read_text(path, MAX_MIB)?)
-        .map_err(|error| anyhow!(escape_lines(shorten(format!("{error:#}")).as_bytes())))
-        .with_context(|| files::name(path))
+    parse(&input::read_text(path, MAX_MIB)?)
+        .map_err(|error| anyhow!(shorten(key_text::without_keys(&format!("{error:#}")))))
+        .with_context(|| input::name(path))
 }

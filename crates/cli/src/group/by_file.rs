@@ -1,15 +1,15 @@
 //! `isokex group start` and `isokex group step`: a run whose messages people carry.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use isokex::group::{Error, Message, State};
+use isokex::group::{Error, Message, State, Step};
 
-use super::note;
-use super::options::Options;
+use super::options::{Options, Participant};
 use super::remedy::explain;
-use crate::{Usage, files};
+use crate::escape::note;
+use crate::output::{Content, Locked, Output, Written};
+use crate::{Usage, input};
 
 #[derive(clap::Args)]
 pub(crate) struct StartArgs {
@@ -19,6 +19,10 @@ pub(crate) struct StartArgs {
     /// The message to write, for the second member
     #[arg(short, long, value_name = "MESSAGE")]
     output: PathBuf,
+
+    /// Repeat the start that the state file holds, as when its message was lost
+    #[arg(long)]
+    resume: bool,
 }
 
 #[derive(clap::Args)]
@@ -29,7 +33,7 @@ pub(crate) struct StepArgs {
     /// The message from the member before you
     message: PathBuf,
 
-    /// The message to write, for the member after you; the run's last step has none
+    /// The message to write, for the member after you; only the closing message has no next one
     #[arg(short, long, value_name = "NEXT")]
     output: Option<PathBuf>,
 }
@@ -45,131 +49,144 @@ struct Common {
 }
 
 pub(super) fn start(args: &StartArgs, allow_broken: bool) -> Result<()> {
-    take_turn(&args.common, None, Some(&args.output), allow_broken)
+    let turn = Turn::open(&args.common, None, Some(&args.output))?;
+    let name = input::name(&args.common.state);
+    match (&turn.saved, args.resume) {
+        (Some(state), _) if state.is_finished() => Err(explain(&name, Error::Finished)),
+        (Some(_), false) => bail!(
+            "{name} holds a run that has begun; for a new run, delete it or give another --state, \
+             and to repeat that run's first message, pass --resume"
+        ),
+        (None, true) => {
+            bail!("{name} holds no run to resume; check --state, or leave out --resume")
+        }
+        _ => turn.take(allow_broken),
+    }
 }
 
 pub(super) fn step(args: &StepArgs, allow_broken: bool) -> Result<()> {
-    take_turn(&args.common, Some(&args.message), args.output.as_deref(), allow_broken)
+    Turn::open(&args.common, Some(&args.message), args.output.as_deref())?.take(allow_broken)
 }
 
 /// Room for a long mail thread. The longest message is a tenth of a mebibyte.
 const MESSAGE_MIB: u64 = 8;
 
-fn take_turn(
-    Common { options, state: path }: &Common,
-    input: Option<&Path>,
-    output: Option<&Path>,
-    allow_broken: bool,
-) -> Result<()> {
-    let blame = |error| {
-        let is_states =
-            matches!(error, Error::Finished | Error::ForeignState | Error::DamagedState);
-        explain(&files::name(input.filter(|_| !is_states).unwrap_or(path)), error)
-    };
-    let read = |input| Message::from_text(&files::read_text(input, MESSAGE_MIB)?).map_err(blame);
-    let (saved, message) = (read_state(path)?, input.map(read).transpose()?);
-    let mut seat = options.seat(allow_broken)?;
-    let step = seat.turn(saved.state.as_ref(), message.as_ref(), |error| match error {
-        Error::NotFirst(_) => explain("-k", error),
-        _ => blame(error),
-    })?;
+/// A turn whose files are open and checked, and whose state is locked.
+struct Turn<'a> {
+    common: &'a Common,
+    received: Option<(&'a Path, Message)>,
+    state_file: Locked,
+    saved: Option<State>,
+    for_message: Option<Output>,
+    /// On a member's second turn.
+    for_key: Option<Output>,
+}
 
-    let next = match (&step.message, output) {
-        (None, _) => None,
-        (Some(_), None) => {
-            bail!(Usage("this turn has a message to pass on; give -o a file".into()))
-        }
-        (Some(message), Some(output)) => {
-            let inputs = [input, options.params.as_deref()];
-            check_output(output, inputs.into_iter().flatten(), step.key.is_some())?;
-            Some((message, output))
-        }
-    };
+impl<'a> Turn<'a> {
+    fn open(common: &'a Common, input: Option<&'a Path>, output: Option<&Path>) -> Result<Self> {
+        let read = |path| {
+            let message = Message::from_text(&input::read_text(path, MESSAGE_MIB)?);
+            message.map(|message| (path, message)).map_err(|e| explain(&input::name(path), e))
+        };
+        let received = input.map(read).transpose()?;
+        let message = received.as_ref().map(|(_, message)| message);
 
-    // In this order, a turn that is killed anywhere can be taken again.
-    save_state(path, saved.exists, &step.state)?;
-    let again = "this turn is saved, so mend the following and run the command again";
-    if let Some((message, output)) = next {
-        files::write_public(output, message.to_text().as_bytes()).context(again)?;
-        files::sync_name(output);
-        files::delete_leftovers(output);
-        note(format_args!(
-            "Pass {} of {} on {}: send {} to {}.",
-            message.pass(),
-            message.passes(),
-            message.scheme_name(),
-            if files::is_standard(output) { "this text".into() } else { files::name(output) },
-            seat.describe(message.recipient())
-        ));
+        let mut plan = common.options.plan(input);
+        let (state_file, text) = Locked::open(&mut plan, "--state", &common.state)?;
+        // An empty file, as `mktemp` makes, holds no state.
+        let saved = (!text.is_empty()).then(|| State::from_text(&text)).transpose();
+        let saved = saved.map_err(|error| explain(&input::name(&common.state), error))?;
+        if saved.as_ref().is_some_and(|state| !state.is_finished()) {
+            input::warn_if_exposed(&common.state);
+        }
+
+        let output = output.filter(|_| !message.is_some_and(Message::is_closing));
+        let for_message = output.map(|path| plan.add(path, Content::Public("message")));
+        let gives_key = message.is_some_and(Message::gives_key);
+        let for_key = gives_key.then(|| common.options.result.add_to(&mut plan)).transpose()?;
+        let for_message = for_message.transpose()?;
+        Ok(Self { common, received, state_file, saved, for_message, for_key })
     }
-    let (Some(key), Some(finished)) = (&step.key, &step.finished) else {
-        note(format_args!(
-            "Keep {} for your second turn, which gives the key. If the run is abandoned, delete it.",
-            files::name(path)
-        ));
-        return Ok(());
-    };
-    seat.announce(key).context(again)?;
-    note(format_args!(
-        "{}",
-        match (key.is_fresh(), next) {
-            (false, _) =>
-                "This key is unconfirmed until you compare the fingerprint with another member's.",
-            (true, Some(_)) => "Compare the fingerprint with the other members'.",
-            (true, None) => "The run is complete. Compare the fingerprint with the other members'.",
+
+    fn take(mut self, allow_broken: bool) -> Result<()> {
+        let mut participant = self.common.options.participant(allow_broken)?;
+        let message = self.received.as_ref().map(|(_, message)| message);
+        let refusal = |error| self.explain(error);
+        let scheme = participant.scheme(self.saved.as_ref(), message, refusal)?;
+        ensure!(
+            self.for_message.is_some() || message.is_some_and(Message::is_closing),
+            Usage("this turn has a message to pass on; give -o a file".into())
+        );
+        // A first turn draws a fresh secret, so its message cannot be in a file already.
+        if self.saved.is_none() && self.for_key.is_none() {
+            self.for_message = self.for_message.take().map(Output::expect_new).transpose()?;
         }
-    ));
-    save_state(path, true, finished)
-}
+        let step = participant.turn(&scheme, self.saved.as_ref(), message);
+        let step = step.map_err(|error| self.explain(error))?;
+        self.deliver(&participant, &step)
+    }
 
-/// Refuses a place for the next message that would lose or leak the key.
-fn check_output<'a>(
-    output: &Path,
-    mut inputs: impl Iterator<Item = &'a Path>,
-    prints_key: bool,
-) -> Result<()> {
-    let target = fs::canonicalize(output).ok().filter(|target| target.is_file());
-    let is_output = |path: &Path| fs::canonicalize(path).is_ok_and(|path| Some(path) == target);
-    ensure!(
-        !(prints_key && files::is_standard_output(output)),
-        Usage(
-            "standard output gets the key, which must not travel with the message; \
-             give -o a file of its own"
-                .into()
-        )
-    );
-    ensure!(
-        files::is_standard(output) || !inputs.any(is_output),
-        Usage(format!(
-            "{} is an input, which is needed again if this turn is cut short; give -o another file",
-            files::name(output)
-        ))
-    );
-    Ok(())
-}
+    /// Saves the secret, writes the message, writes the key, and only then erases the secret. So a
+    /// turn that is killed anywhere can be taken again.
+    fn deliver(mut self, participant: &Participant<'_>, step: &Step) -> Result<()> {
+        let text = step.message.as_ref().map(Message::to_text);
+        let key = step.key.as_ref().map(|key| self.common.options.result.encode(key.key()));
+        let outputs = [
+            self.for_message.as_ref().zip(text.as_ref().map(String::as_bytes)),
+            self.for_key.as_ref().zip(key.as_ref().map(|key| &key[..])),
+        ];
+        let staged = outputs.into_iter().flatten().map(|(output, bytes)| output.stage(bytes));
+        let staged = staged.collect::<Result<Vec<_>>>()?;
 
-/// A killed first turn draws another secret when it is repeated, and may have left its own behind.
-fn save_state(path: &Path, exists: bool, state: &State) -> Result<()> {
-    let write = if exists { files::replace_secret } else { files::write_secret };
-    write(path, state.to_text().as_bytes())?;
-    files::delete_leftovers(path);
-    Ok(())
-}
+        self.state_file.save(step.state.to_text().as_bytes())?;
+        let again = "this turn is saved, so mend the following and run the command again";
+        let again = [again, if self.received.is_none() { " with --resume" } else { "" }].concat();
+        let written = staged.into_iter().map(|staged| staged.commit());
+        let written = written.collect::<Result<Vec<_>>>().context(again.clone())?;
+        outputs.into_iter().flatten().for_each(|(output, _)| output.delete_leftovers());
 
-struct Saved {
-    exists: bool,
-    state: Option<State>,
-}
+        if let (Some(message), Some(output)) = (&step.message, &self.for_message) {
+            note(format_args!(
+                "{} on {}: send {} to {}.",
+                message.title(),
+                message.scheme_name(),
+                if output.is_standard_output() { "this text" } else { output.name() },
+                participant.describe(message.recipient())
+            ));
+        }
+        let name = input::name(&self.common.state);
+        let (Some(key), Some(finished)) = (&step.key, &step.finished) else {
+            note(format_args!(
+                "Keep {name} for your second turn, which gives the key. If the run is abandoned, delete it."
+            ));
+            return Ok(());
+        };
+        let is_safe = written.iter().map(Written::is_safe).collect::<Result<Vec<_>>>();
+        let is_safe = is_safe.context(again)?.into_iter().all(|is_safe| is_safe);
+        note(format_args!(
+            "Fingerprint: {}\n{}Compare the fingerprint with the other members'.",
+            key.fingerprint(),
+            if step.message.is_none() { "The run is complete. " } else { "" }
+        ));
+        if is_safe {
+            return self.state_file.save(finished.to_text().as_bytes());
+        }
+        note(format_args!(
+            "warning: nothing has taken this turn's output, so {name} keeps its secret; \
+             run the command again with files for -o and --key-out, or delete {name}"
+        ));
+        Ok(())
+    }
 
-/// An empty file, as `mktemp` makes, holds no state.
-fn read_state(path: &Path) -> Result<Saved> {
-    let exists = path.try_exists().with_context(|| format!("cannot read {}", files::name(path)))?;
-    ensure!(
-        !files::is_standard(path) && (!exists || path.is_file()),
-        Usage("--state must name an ordinary file, which outlives this command".into())
-    );
-    let text = exists.then(|| files::read_text(path, files::KEY_FILE_MIB)).transpose()?;
-    let state =
-        text.filter(|text| !text.is_empty()).map(|text| State::from_text(&text)).transpose();
-    Ok(Saved { exists, state: state.map_err(|error| explain(&files::name(path), error))? })
+    /// Names the input that a refusal is about.
+    fn explain(&self, error: Error) -> anyhow::Error {
+        let name = match (&error, &self.received) {
+            (Error::NotFirst(_), _) => "-k".into(),
+            (Error::Finished | Error::ForeignState | Error::DamagedState, _) | (_, None) => {
+                input::name(&self.common.state)
+            }
+            (_, Some((path, _))) => input::name(path),
+        };
+        explain(&name, error)
+    }
 }

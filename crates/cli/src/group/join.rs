@@ -3,16 +3,14 @@
 use std::net::TcpListener;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use isokex::group::{GroupKey, Message};
+use anyhow::{Context, Result, anyhow, ensure};
+use isokex::group::{GroupKey, Message, RingScheme};
 
-use super::frame::Kind;
-use super::links::Links;
-use super::note;
-use super::options::{Options, Seat};
+use super::links::{Kind, Links, Restarted};
+use super::options::{Options, Participant};
 use super::remedy::explain;
+use crate::escape::note;
 use crate::network::{Address, parse_seconds};
-use crate::work;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -27,7 +25,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "ADDR")]
     next: Address,
 
-    /// Give up on a neighbour that is absent or silent for this long; one that computes is not silent
+    /// Give up on a neighbour that is absent, cut off or silent for this long; one that computes is not silent
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds)]
     timeout: Duration,
 }
@@ -36,54 +34,75 @@ pub(super) fn run(
     Args { options, listen, next, timeout }: &Args,
     allow_broken: bool,
 ) -> Result<()> {
-    let mut seat = options.seat(allow_broken)?;
-    let listener = listen
+    let output = options.result.add_to(&mut options.plan(None))?.expect_new()?;
+    let mut participant = options.participant(allow_broken)?;
+    let socket = listen
         .for_listening()
         .and_then(TcpListener::bind)
         .with_context(|| format!("cannot listen on {listen}; try another --listen"))?;
-    let own = seat.describe(seat.member.number());
-    note(format_args!("This is {own}, listening on {}.", listener.local_addr()?));
+    let member = &participant.member;
+    let own = participant.describe(member.number());
+    note(format_args!("This is {own}, listening on {}.", socket.local_addr()?));
 
-    let names = (1..=seat.member.roster().keys().len()).map(|number| seat.describe(number));
-    let mut links = Links::new(&seat.member, names.collect(), listener, *timeout)?;
-    let spinner = work::spinner("Waiting for the neighbours");
-    links.connect(next)?;
-    drop(spinner);
-
-    let (key, scheme) = take_turns(&mut seat, &mut links)?;
+    let names = (1..=member.roster().keys().len()).map(|number| participant.describe(number));
+    let mut links = Links::new(member, names.collect(), socket, next, *timeout)?;
+    links.connect()?;
+    let (key, scheme) = loop {
+        match take_turns(&mut participant, &mut links) {
+            Err(error) if error.is::<Restarted>() => {}
+            outcome => break outcome?,
+        }
+    };
     confirm(&key, &mut links)?;
-    links.finish();
-    seat.announce(&key)?;
-    note(format_args!("Every member has confirmed this key, made with {scheme}."));
-    Ok(())
-}
 
-/// The key, and the name of the run's scheme.
-fn take_turns(seat: &mut Seat<'_>, links: &mut Links) -> Result<(GroupKey, String)> {
-    let sender = format!("the pass from {}", links.name(links.previous));
-    let blame = |error| explain(&sender, error);
-    let mut state = None;
-    loop {
-        let message = match (links.own, &state) {
-            (1, None) => None,
-            _ => Some(Message::from_bytes(&links.receive(Kind::Pass)?).map_err(blame)?),
-        };
-        let step = seat.turn(state.as_ref(), message.as_ref(), blame)?;
-        if let Some(next) = &step.message {
-            links.send(Kind::Pass, &next.to_bytes())?;
-        }
-        if let (Some(key), Some(message)) = (step.key, message) {
-            return Ok((key, message.scheme_name().into()));
-        }
-        state = Some(step.state);
+    // The next member gets its confirmation even if this one cannot write its key.
+    let written = output.write(&options.result.encode(key.key())).map(|_| {
+        note(format_args!("Fingerprint: {}", key.fingerprint()));
+        note(format_args!("Every member has confirmed this key, made with {scheme}."));
+    });
+    if let Err(error) = links.finish() {
+        note(format_args!(
+            "warning: {error}, so it and those after it may have discarded the key; ask them"
+        ));
     }
+    written
 }
 
-/// The last member to reach the key sends a confirmation round the ring. When it is back, all have the
-/// key, and a second lap tells the others so.
+/// Takes this member's two turns. Gives the key and the run's scheme.
+fn take_turns(
+    participant: &mut Participant<'_>,
+    links: &mut Links,
+) -> Result<(GroupKey, RingScheme)> {
+    let sender = format!("the message from {}", links.name(links.previous));
+    let refusal = |error| explain(&sender, error);
+    let receive =
+        |links: &mut Links| Message::from_bytes(&links.receive(Kind::Pass)?).map_err(refusal);
+    // The closing message carries only the first confirmation, which has a frame of its own.
+    let send = |links: &Links, message: Option<Message>| {
+        if let Some(pass) = message.filter(|message| !message.is_closing()) {
+            links.send(Kind::Pass, pass.to_bytes());
+        }
+    };
+
+    let message = (links.own > 1).then(|| receive(links)).transpose()?;
+    let scheme = participant.scheme(None, message.as_ref(), refusal)?;
+    let first = participant.turn(&scheme, None, message.as_ref()).map_err(refusal)?;
+    send(links, first.message);
+
+    let second = match links.own == links.members() {
+        true => participant.member.close(&first.state, &links.receive(Kind::Confirmation)?),
+        false => participant.turn(&scheme, Some(&first.state), Some(&receive(links)?)),
+    };
+    let second = second.map_err(refusal)?;
+    send(links, second.message);
+    Ok((second.key.context("a second turn gave no key")?, scheme))
+}
+
+/// Member n - 1 starts a first lap of confirmations, which gives member n its key. When that lap
+/// returns, everyone has the key. A second lap tells the others so.
 fn confirm(key: &GroupKey, links: &mut Links) -> Result<()> {
     let (own, previous, opener) = (links.own, links.previous, links.members() - 1);
-    let send = |links: &mut Links, lap| links.send(Kind::Confirmation, &key.confirmation(own, lap));
+    let send = |links: &Links, lap| links.send(Kind::Confirmation, key.confirmation(own, lap));
     let check = |links: &mut Links, lap| {
         ensure!(
             key.is_confirmed_by(previous, lap, &links.receive(Kind::Confirmation)?),
@@ -93,12 +112,25 @@ fn confirm(key: &GroupKey, links: &mut Links) -> Result<()> {
         Ok(())
     };
     if own == opener {
-        send(links, 1)?;
+        send(links, 1);
         check(links, 1)?;
-        return send(links, 2);
+        send(links, 2);
+        return Ok(());
     }
-    check(links, 1)?;
-    send(links, 1)?;
-    check(links, 2)?;
-    if links.next == opener { Ok(()) } else { send(links, 2) }
+    if previous != opener {
+        check(links, 1)?;
+    }
+    send(links, 1);
+    if links.next == opener {
+        links.end_sending();
+    }
+    check(links, 2).map_err(|error| {
+        anyhow!(
+            "{error:#}\nThe other members may be using this run's key, so tell them to discard it."
+        )
+    })?;
+    if links.next != opener {
+        send(links, 2);
+    }
+    Ok(())
 }

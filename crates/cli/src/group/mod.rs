@@ -1,7 +1,6 @@
 //! `isokex group`: one key for several members, through files or over TCP.
 
 mod by_file;
-mod frame;
 mod join;
 mod links;
 mod options;
@@ -12,7 +11,9 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use isokex_broken::ring::{Parameters, ParametersError};
 
-use crate::{Usage, examples, files, work};
+use crate::escape::note;
+use crate::output::{Content, Force, Plan};
+use crate::{Usage, examples, work};
 
 /// The subcommands of `isokex group`.
 #[derive(clap::Subcommand)]
@@ -21,7 +22,7 @@ pub(crate) enum Command {
     /// Begin a run as the roster's first member, and write the first message
     #[command(after_help = examples::GROUP_START)]
     Start(by_file::StartArgs),
-    /// Take your turn with the message that you were sent; prints the key on your last turn
+    /// Take your turn with the message that you were sent; your second turn gives the key
     #[command(after_help = examples::GROUP_STEP)]
     Step(by_file::StepArgs),
     /// Take part in a whole run over TCP, and print the key once every member has confirmed it
@@ -39,6 +40,8 @@ pub(crate) enum Command {
         /// The JSON file to write
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
+        #[command(flatten)]
+        force: Force,
     },
 }
 
@@ -47,21 +50,19 @@ pub(crate) fn run(command: Command, allow_broken: bool) -> Result<()> {
         Command::Start(args) => by_file::start(&args, allow_broken),
         Command::Step(args) => by_file::step(&args, allow_broken),
         Command::Join(args) => join::run(&args, allow_broken),
-        Command::Params { parties, bits, output } => {
+        Command::Params { parties, bits, output, force } => {
+            let is_alike = |old: &[u8]| String::from_utf8_lossy(old).contains("\"p_formula\"");
+            let output = Plan::without_inputs(force).add(&output, Content::Public("parameters"))?;
+            let output = output.expect_repeat(is_alike)?;
             let spinner = work::spinner("Searching for a prime and its bases");
             let parameters = Parameters::generate(parties, bits).map_err(|error| match error {
                 ParametersError::Parties(_) => anyhow!(Usage(format!("{error}; change --parties"))),
                 _ => anyhow!(Usage(format!("{error}; change --bits"))),
             })?;
             drop(spinner);
-            files::write_public(&output, parameters.to_json().as_bytes())?;
+            output.write(parameters.to_json().as_bytes())?;
             note(format_args!("p = {parameters}"));
             Ok(())
         }
     }
-}
-
-/// A line on standard error. If that is closed, the run goes on without it.
-fn note(line: std::fmt::Arguments<'_>) {
-    let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{line}\n").as_bytes());
 }

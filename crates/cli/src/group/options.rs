@@ -1,22 +1,22 @@
 //! What every member gives: a key, a roster and perhaps a scheme.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::builder::PossibleValuesParser;
 use getrandom::SysRng;
-use isokex::group::{Error, GroupKey, Member, Message, RingScheme, Roster, State, Step};
+use isokex::group::{Error, Member, Message, RingScheme, Roster, State, Step};
 use isokex::{Kind, Scheme, Status};
 use isokex_broken::ring::Parameters;
 use rayon::prelude::*;
 
-use super::note;
 use super::remedy::explain;
 use crate::encoding::Encoding;
-use crate::files::{self, KEY_FILE_MIB};
-use crate::keys::Source;
+use crate::input::{self, KEY_FILE_MIB};
+use crate::keys::{KeyOutput, Source};
+use crate::output::Plan;
 use crate::schemes::P747;
-use crate::{Usage, work};
+use crate::{Usage, key_text, work};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -29,25 +29,24 @@ pub(crate) struct Options {
     roster: PathBuf,
 
     /// The scheme of the run's fresh secrets [default: x25519-ctidh2048 for the first member; the
-    /// others follow the first]
+    /// others follow the first, unless its scheme has less protection than the roster's]
     #[arg(short, long, ignore_case = true, value_parser = scheme_names())]
     scheme: Option<String>,
 
     /// Run n-party SIDH on the file that `isokex group params` wrote; every member gives it
     #[arg(long, value_name = "FILE", conflicts_with = "scheme")]
-    pub(super) params: Option<PathBuf>,
+    params: Option<PathBuf>,
 
     /// With SIDH, merge each curve's bases into one: shorter messages, longer turns
     #[arg(long)]
     merge: bool,
 
-    /// How to print the key
-    #[arg(long, default_value = "hex", ignore_case = true)]
-    format: Encoding,
+    #[command(flatten)]
+    pub(super) result: KeyOutput,
 }
 
 /// A member, ready for its turns.
-pub(super) struct Seat<'a> {
+pub(super) struct Participant<'a> {
     pub(super) member: Member,
     options: &'a Options,
     allow_broken: bool,
@@ -55,32 +54,40 @@ pub(super) struct Seat<'a> {
 }
 
 impl Options {
+    /// A plan whose outputs spare these options' files, and the `message`.
+    pub(super) fn plan(&self, message: Option<&Path>) -> Plan {
+        let inputs = [Some(&*self.key), Some(&self.roster), self.params.as_deref(), message];
+        Plan::new(self.result.force, inputs.into_iter().flatten())
+    }
+
     /// Reads and checks every file, and agrees with the neighbours.
-    pub(super) fn seat(&self, allow_broken: bool) -> Result<Seat<'_>> {
+    pub(super) fn participant(&self, allow_broken: bool) -> Result<Participant<'_>> {
         let _spinner = work::spinner("Checking the keys");
         let parameters = self.params.as_ref().map(|path| {
             check_allowed("n-party SIDH", allow_broken)?;
-            Parameters::from_json(&files::read_text(path, KEY_FILE_MIB)?).map_err(|error| {
+            Parameters::from_json(&input::read_text(path, KEY_FILE_MIB)?).map_err(|error| {
                 anyhow!(
-                    "{}: {error}; give the file that `isokex group params` wrote",
-                    files::name(path)
+                    "{}: {}; give the file that `isokex group params` wrote",
+                    input::name(path),
+                    key_text::without_keys(&error.to_string())
                 )
             })
         });
         let parameters = parameters.transpose()?;
-        let asked = self.scheme.is_some() || parameters.is_some();
-        let scheme =
-            asked.then(|| self.choose(parameters.as_ref(), None, allow_broken)).transpose()?;
+        let scheme = self
+            .names_scheme()
+            .then(|| self.choose(parameters.as_ref(), None, allow_broken))
+            .transpose()?;
 
         let (own, others) =
             (Source::open(&self.key, allow_broken)?, Source::open_all(&self.roster, allow_broken)?);
-        let in_roster = |error| explain(&files::name(&self.roster), error);
+        let in_roster = |error| explain(&input::name(&self.roster), error);
         Roster::check_size(others.len()).map_err(in_roster)?;
         if let Some(scheme) = scheme.filter(|scheme| !scheme.members().contains(&others.len())) {
             bail!(
                 "{}: wrong group size: {scheme} is for {} members here, not {}; \
                  `isokex group params --parties N` serves 2 to 8",
-                files::name(&self.roster),
+                input::name(&self.roster),
                 scheme.members().start(),
                 others.len()
             );
@@ -93,10 +100,14 @@ impl Options {
         })?;
         let roster = Roster::new(keys.into_iter().collect::<Result<_>>()?).map_err(in_roster)?;
         let member = Member::new(&key?, roster).map_err(|error| match error {
-            Error::NotMember => explain(&files::name(&self.key), error),
+            Error::NotMember => explain(&input::name(&self.key), error),
             _ => in_roster(error),
         })?;
-        Ok(Seat { member, options: self, allow_broken, parameters })
+        Ok(Participant { member, options: self, allow_broken, parameters })
+    }
+
+    fn names_scheme(&self) -> bool {
+        self.scheme.is_some() || self.params.is_some()
     }
 
     /// The scheme that the options name. Where they leave it open, it is `offered` by a message.
@@ -137,18 +148,39 @@ impl Options {
     }
 }
 
-impl Seat<'_> {
-    /// Takes the turn for `message`, or starts. `blame` names the input that an error is about.
-    pub(super) fn turn(
-        &mut self,
+impl Participant<'_> {
+    /// The scheme for a turn: the one that the options name, or else that of the `message`, or else
+    /// that of the `state`. `refusal` names the input that an error is about.
+    pub(super) fn scheme(
+        &self,
         state: Option<&State>,
         message: Option<&Message>,
-        blame: impl Fn(Error) -> anyhow::Error,
-    ) -> Result<Step> {
-        message.map(|message| self.member.authenticate(message)).transpose().map_err(&blame)?;
-        let offered = message.map(Message::scheme_name);
-        let scheme = self.options.choose(self.parameters.as_ref(), offered, self.allow_broken)?;
+        refusal: impl Fn(Error) -> anyhow::Error,
+    ) -> Result<RingScheme> {
+        let (options, member) = (self.options, &self.member);
+        let choose = |offered| options.choose(self.parameters.as_ref(), offered, self.allow_broken);
+        let Some(message) = message else {
+            let keyed = Scheme::ALL.iter().filter_map(|&scheme| scheme.try_into().ok());
+            let sidh = [Parameters::scheme, Parameters::merged_scheme].into_iter();
+            let mut known = keyed.chain(sidh.map(|scheme| scheme(&Parameters::p747())));
+            let saved = state.and_then(|state| known.find(|scheme| state.is_of(scheme)));
+            return choose(saved.map(|scheme| scheme.name()));
+        };
+        member.authenticate(message).map_err(&refusal)?;
+        let scheme = choose(Some(message.scheme_name()))?;
+        if !options.names_scheme() {
+            member.check_followed(&scheme, state).map_err(refusal)?;
+        }
+        Ok(scheme)
+    }
 
+    /// Takes the turn for `message`, or starts.
+    pub(super) fn turn(
+        &mut self,
+        scheme: &RingScheme,
+        state: Option<&State>,
+        message: Option<&Message>,
+    ) -> Result<Step, Error> {
         let bar = work::progress("Computing curves", 1);
         let weak = bar.downgrade();
         self.member.on_progress(move |done, all| {
@@ -158,10 +190,9 @@ impl Seat<'_> {
             });
         });
         match message {
-            Some(message) => self.member.step(&scheme, state, message, &mut SysRng),
-            None => self.member.start(&scheme, state, &mut SysRng),
+            Some(message) => self.member.step(scheme, state, message, &mut SysRng),
+            None => self.member.start(scheme, state, &mut SysRng),
         }
-        .map_err(blame)
     }
 
     /// A member's number, and how its key begins in the roster.
@@ -169,13 +200,6 @@ impl Seat<'_> {
         let keys = self.member.roster().keys();
         let start = Encoding::Base64.encode(&keys[number - 1].as_bytes()[..6]);
         format!("member {number} of {} (key {}...)", keys.len(), start.trim_ascii().escape_ascii())
-    }
-
-    /// Prints the key, and on standard error its fingerprint.
-    pub(super) fn announce(&self, key: &GroupKey) -> Result<()> {
-        files::print(self.options.format.encode(key.key().as_bytes()))?;
-        note(format_args!("Fingerprint: {}", key.fingerprint()));
-        Ok(())
     }
 }
 

@@ -3,9 +3,17 @@
 use anyhow::anyhow;
 use isokex::group::Error;
 
+use crate::keys::text_remedy;
+
 /// The library's refusal of the input called `name`, with a remedy.
 pub(super) fn explain(name: &str, error: Error) -> anyhow::Error {
     let remedy = match &error {
+        Error::Downgrade { found, .. } => &format!(
+            "ask member 1 to start again without -s, or accept the weaker run with `-s {}`",
+            found.trim_end_matches("-merged")
+        ),
+        Error::Text(cause) => text_remedy(cause),
+        Error::Unconfirmed(_) => "start a new run",
         Error::Size { .. } => "join one public key for each member, as `cat *.pub` does",
         Error::DuplicateMember { .. } => "list each member once",
         Error::InvalidMember { .. } => "ask that member for a key made by `isokex keygen`",
@@ -28,7 +36,9 @@ pub(super) fn explain(name: &str, error: Error) -> anyhow::Error {
         Error::OtherRun => "wait for this run's message, or give a new --state file for a new run",
         Error::InvalidCurve { .. } => "do not trust this run; ask that member what happened",
         Error::NotFirst(_) => "wait for your message, and give it to `isokex group step`",
-        Error::Finished => "for a new run, delete this file or give another --state",
+        Error::Finished => {
+            "its key was written then; for a new run, delete this file or give another --state"
+        }
         Error::ForeignState => "give this run's --state and options, or a new file for a new run",
         Error::DamagedState => {
             "give the file that your first turn saved, or a new name for a new run"

@@ -1,17 +1,21 @@
 //! `isokex agree`.
 
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::iter;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use isokex::PublicKey;
 use isokex::hazmat::{RawSecret, agreed_key};
+use isokex::{PublicKey, SharedKey};
 use rayon::prelude::*;
 use zeroize::Zeroizing;
 
-use super::KeyFormat;
+use super::KeyOutput;
 use super::source::Source;
-use crate::{files, work};
+use crate::encoding::Encoding;
+use crate::escape::note;
+use crate::input::{self, TooLarge};
+use crate::output::Plan;
+use crate::{Usage, work};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -19,7 +23,7 @@ pub(crate) struct Args {
     #[arg(short, long)]
     key: PathBuf,
 
-    /// The peers' public key files; a file may hold several keys
+    /// The peers' public key files, or one file with several keys
     #[arg(required = true, value_name = "PUB")]
     peers: Vec<PathBuf>,
 
@@ -27,43 +31,93 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     context: String,
 
+    /// Write a JSON list with each peer's file, fingerprint and key; any file may then hold several keys
+    #[arg(long)]
+    json: bool,
+
     #[command(flatten)]
-    format: KeyFormat,
+    result: KeyOutput,
 }
 
-/// Prints a key for every peer or for none, so that lines and peers never slip against each other.
+/// Writes a key for every peer or for none, so that lines and peers never slip against each other.
 pub(super) fn run(args: &Args, allow_broken: bool) -> Result<()> {
+    ensure!(
+        !(args.json && matches!(args.result.format, Encoding::Raw)),
+        Usage("JSON cannot hold raw bytes; give --format hex or base64".into())
+    );
     let own = Source::open(&args.key, allow_broken)?;
-    let secret = own.blame(own.file.raw_secret())?;
-    let mut peers = Vec::new();
-    for path in &args.peers {
-        peers.extend(Source::open_all(path, allow_broken)?);
-        ensure!(
-            peers.len() <= MAX_PEERS,
-            "more than {MAX_PEERS} peers; split them over several runs"
-        );
-    }
+    let secret = own.check(own.file.raw_secret())?;
+    let (peers, files) = args.read_peers(allow_broken)?;
+    let mut plan = Plan::new(args.result.force, iter::once(&args.key).chain(&args.peers));
+    let len = peers.len() * args.result.format.encode(&[0; KEY_LEN]).len();
+    let is_alike = |old: &[u8]| if args.json { old.starts_with(b"[") } else { old.len() == len };
+    let output = args.result.add_to(&mut plan)?.expect_repeat(is_alike)?;
 
     // One's own public key is needed only for the key derivation, so it is computed meanwhile.
     let (public, shared) = work::on_all_cores(1 + peers.len(), || {
         rayon::join(|| secret.public_key(), || share(&secret, &peers))
     })?;
-    let public = own.blame(public)?;
-    for ((peer, raw), Source { name, .. }) in shared?.iter().zip(&peers) {
+    let (public, mut entries) = (own.check(public)?, Vec::new());
+    for (((peer, raw), Source { name, .. }), file) in shared?.iter().zip(&peers).zip(files) {
         if *peer == public {
-            let _ = writeln!(
-                io::stderr(),
+            note(format_args!(
                 "warning: {name} is your own public key, so nobody else gets the key printed for it"
-            );
+            ));
         }
         let key = agreed_key(raw, &public, peer, args.context.as_bytes());
-        files::print(args.format.format.encode(key.as_bytes()))?;
+        entries.push(args.entry(file, peer, &key));
     }
-    Ok(())
+    let entries = Vec::from_iter(entries.iter().map(|entry| &entry[..]));
+    let bytes = Zeroizing::new(match args.json {
+        true => [b"[\n", &Zeroizing::new(entries.join(&b",\n"[..]))[..], b"\n]\n"].concat(),
+        false => entries.concat(),
+    });
+    output.write(&bytes).map(drop)
 }
 
+const KEY_LEN: usize = 32;
 const MAX_PEERS: usize = 100_000;
 const MAX_COMPLAINTS: usize = 20;
+
+impl Args {
+    /// Each peer's key, and the file that it came from.
+    fn read_peers(&self, allow_broken: bool) -> Result<(Vec<Source>, Vec<&PathBuf>)> {
+        let (mut peers, mut files) = (Vec::new(), Vec::new());
+        for path in &self.peers {
+            let keys = Source::open_all(path, allow_broken).map_err(|mut error| {
+                if let Some(TooLarge { remedy, .. }) = error.downcast_mut() {
+                    *remedy = "if it is a list of peers, split it, and give the parts with --json";
+                }
+                error
+            })?;
+            ensure!(
+                keys.len() == 1 || self.peers.len() == 1 || self.json,
+                "{} holds {} keys, so the lines would not match the files; \
+                 give that file alone, or pass --json",
+                input::name(path),
+                keys.len()
+            );
+            files.extend(iter::repeat_n(path, keys.len()));
+            peers.extend(keys);
+            ensure!(
+                peers.len() <= MAX_PEERS,
+                "more than {MAX_PEERS} peers; split them over several runs"
+            );
+        }
+        Ok((peers, files))
+    }
+
+    /// What is written for one peer. The key passes through no JSON library, which would copy it.
+    fn entry(&self, file: &Path, peer: &PublicKey, key: &SharedKey) -> Zeroizing<Vec<u8>> {
+        let key = self.result.encode(key);
+        if !self.json {
+            return key;
+        }
+        let (file, fingerprint) = (serde_json::json!(file.to_string_lossy()), peer.fingerprint());
+        let start = format!(r#"  {{"file": {file}, "fingerprint": "{fingerprint}", "key": ""#);
+        [start.as_bytes(), key.trim_ascii_end(), b"\"}"].concat().into()
+    }
+}
 
 /// Each peer's key and raw shared value. All keys are validated first, which is the quicker part.
 fn share(secret: &RawSecret, peers: &[Source]) -> Result<Vec<(PublicKey, Zeroizing<Vec<u8>>)>> {
@@ -82,7 +136,7 @@ fn each_peer<T: Send>(
     step: impl Fn(usize) -> Result<T, isokex::Error> + Sync,
 ) -> Result<Vec<T>> {
     let bar = work::progress(activity, peers.len());
-    let results = peers.par_iter().enumerate().with_max_len(1).map(|(i, peer)| peer.blame(step(i)));
+    let results = peers.par_iter().enumerate().with_max_len(1).map(|(i, peer)| peer.check(step(i)));
     let results: Vec<_> = results.inspect(|_| bar.inc(1)).collect();
     let refusals = results.iter().filter_map(|result| result.as_ref().err());
     if let count @ 2.. = refusals.clone().count() {

@@ -1,26 +1,27 @@
-//! `isokex import` and `isokex export`.
+//! `isokex import`.
 
-use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use isokex::{PublicKey, Scheme, SecretKey, Side};
+use anyhow::{Context, Result, bail, ensure};
+use isokex::{KeyFile, PublicKey, Scheme, SecretKey, Side};
+use zeroize::Zeroizing;
 
-use super::on_side;
-use super::source::{Source, blame};
-use crate::encoding::{Encoding, refuse_key_file};
-use crate::{Usage, files, schemes};
+use super::source::with_remedy;
+use super::{PUBLIC_KEY, on_side, rfc8410};
+use crate::encoding::Encoding;
+use crate::input::{self, KEY_FILE_MIB};
+use crate::output::{Content, Force, Plan};
+use crate::{Usage, schemes};
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("half").args(["public", "secret"]).required(true))]
-pub(crate) struct ImportArgs {
-    /// The key's scheme; see `isokex schemes`
+pub(crate) struct Args {
+    /// A bare key's scheme; see `isokex schemes`
     #[arg(short, long, value_parser = schemes::parser())]
     #[arg(ignore_case = true, hide_possible_values = true)]
-    scheme: Scheme,
+    scheme: Option<Scheme>,
 
     /// The file holds a public key
-    #[arg(long)]
+    #[arg(long, conflicts_with = "secret")]
     public: bool,
 
     /// The file holds a secret key
@@ -31,86 +32,91 @@ pub(crate) struct ImportArgs {
     #[arg(long, value_parser = schemes::side_parser(), ignore_case = true)]
     side: Option<Side>,
 
-    /// How the file is written
+    /// How a bare key is written
     #[arg(long, ignore_case = true)]
-    from: Encoding,
+    from: Option<Encoding>,
 
-    /// The bare key, in the scheme's wire format
+    /// An X25519 key of OpenSSL in PEM or DER, or a bare key in its scheme's wire format
     file: PathBuf,
 
-    /// The key file to create
-    #[arg(short, long, value_name = "OUT", default_value = "-")]
-    output: PathBuf,
+    /// The key file to create; a public key is printed without it
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    force: Force,
 }
 
-#[derive(clap::Args)]
-pub(crate) struct ExportArgs {
-    /// Refuse a key of any other scheme
-    #[arg(short, long, value_parser = schemes::parser())]
-    #[arg(ignore_case = true, hide_possible_values = true)]
-    scheme: Option<Scheme>,
-
-    /// Give the public key, even from a secret key file
-    #[arg(long, conflicts_with = "secret")]
-    public: bool,
-
-    /// Refuse a public key file, and let a terminal show the secret
-    #[arg(long)]
-    secret: bool,
-
-    /// How to write the key
-    #[arg(long, visible_alias = "format", default_value = "hex", ignore_case = true)]
-    to: Encoding,
-
-    /// A public or secret key file
-    file: PathBuf,
-
-    /// The file to create
-    #[arg(short, long, value_name = "OUT", default_value = "-")]
-    output: PathBuf,
+/// A key as another program wrote it.
+struct Found {
+    scheme: Scheme,
+    is_secret: bool,
+    bytes: Zeroizing<Vec<u8>>,
 }
 
-pub(super) fn import(args: &ImportArgs, allow_broken: bool) -> Result<()> {
-    schemes::check_allowed(args.scheme, allow_broken)?;
-    let scheme = on_side(args.scheme, args.side)?;
-    let bytes = args.from.read(&args.file)?;
-    let name = files::name(&args.file);
-    // Raw bytes are read as text only once they have proved to be no key.
-    let explain = |error| refuse_key_file(&name, &bytes).err().unwrap_or(blame(&name, error));
-    if args.secret {
-        let key = SecretKey::from_bytes(scheme, &bytes).map_err(explain)?;
-        return files::write_secret(&args.output, key.to_pem().as_bytes());
-    }
-    // A public key file states no side, so its points must show one.
-    let key = PublicKey::from_bytes(args.scheme, &bytes).map_err(explain)?;
-    if let (Some(stated), Some(found)) = (args.side, key.side()) {
-        ensure!(stated == found, "{name}: its owner is on side {found}; leave out --side");
-    }
-    files::write_public(&args.output, key.to_pem().as_bytes())
-}
-
-pub(super) fn export(args: &ExportArgs, allow_broken: bool) -> Result<()> {
-    let source = Source::open(&args.file, allow_broken)?;
-    let found = source.file.scheme();
+pub(super) fn run(args: &Args, allow_broken: bool) -> Result<()> {
+    args.scheme.iter().try_for_each(|&scheme| schemes::check_allowed(scheme, allow_broken))?;
+    let name = input::name(&args.file);
+    let found = args.find(&input::read(&args.file, KEY_FILE_MIB)?).context(name.clone())?;
+    let scheme = on_side(found.scheme, args.side)?;
     ensure!(
-        args.scheme.is_none_or(|scheme| scheme == found),
-        "{}: this is a key of {found}; leave out -s, or give another file",
-        source.name
+        !found.is_secret || args.output.is_some(),
+        Usage("a secret key needs a file; give -o KEY, or `-o -` to print it".into())
     );
-    let public = if args.secret || source.file.is_secret() {
-        let key = source.secret_key()?;
-        if !args.public {
-            ensure!(
-                args.secret || !files::is_standard(&args.output) || !stdout().is_terminal(),
-                Usage(
-                    "this would show the secret key; pass --public, or --secret to see it".into()
-                )
-            );
-            return files::write_secret(&args.output, &args.to.encode(key.as_bytes()));
-        }
-        key.public_key().clone()
+    let content = if found.is_secret { Content::Secret } else { PUBLIC_KEY };
+    let output =
+        Plan::new(args.force, [&args.file]).add_or_print(args.output.as_deref(), content)?;
+
+    let refusal = |error| with_remedy(&name, error);
+    let text = if found.is_secret {
+        let key = SecretKey::from_bytes(scheme, &found.bytes).map_err(refusal)?;
+        input::warn_if_exposed(&args.file);
+        key.to_pem()
     } else {
-        source.public_key()?
+        // A public key file states no side, so its points must show one.
+        let key = PublicKey::from_bytes(found.scheme, &found.bytes).map_err(refusal)?;
+        if let (Some(stated), Some(found)) = (args.side, key.side()) {
+            ensure!(stated == found, "{name}: its owner is on side {found}; leave out --side");
+        }
+        key.to_pem().into()
     };
-    files::write_public(&args.output, &args.to.encode(public.as_bytes()))
+    output.write(text.as_bytes()).map(drop)
+}
+
+impl Args {
+    fn find(&self, file: &[u8]) -> Result<Found> {
+        let says_half = self.public || self.secret;
+        // Raw bytes of the right length are the key, and a secret's are never searched for text.
+        let is_raw_key = matches!(self.from, Some(Encoding::Raw))
+            && self.scheme.is_some_and(|scheme| {
+                let sizes = [Side::A, Side::B].map(|side| scheme.with_side(side).sizes());
+                sizes.iter().any(|sizes| [sizes.public, sizes.secret].contains(&file.len()))
+            });
+        if !is_raw_key && let Some(found) = self.find_described(file)? {
+            return Ok(found);
+        }
+        let (Some(scheme), Some(from), true) = (self.scheme, self.from, says_half) else {
+            bail!(Usage(
+                "it does not name its scheme; for a bare key, give -s, --from and --public|--secret"
+                    .into()
+            ))
+        };
+        Ok(Found { scheme, is_secret: self.secret, bytes: from.decode(file)? })
+    }
+
+    /// The key in a file that says what it holds. Any options must agree with it.
+    fn find_described(&self, file: &[u8]) -> Result<Option<Found>> {
+        ensure!(!file.is_empty(), "it is empty; copy the key again");
+        ensure!(
+            KeyFile::parse_all(&input::decode_text(file), &schemes::ALL).is_err(),
+            "this is a key file of isokex, which needs no import"
+        );
+        let Some(key) = rfc8410::read(file)? else { return Ok(None) };
+        if let Some(other) = self.scheme.filter(|&scheme| scheme != Scheme::X25519) {
+            bail!("this is a key of x25519, not of {other}; leave out -s");
+        }
+        ensure!(!(key.is_secret && self.public), "this is a secret key; leave out --public");
+        ensure!(key.is_secret || !self.secret, "this is a public key; leave out --secret");
+        Ok(Some(Found { scheme: Scheme::X25519, is_secret: key.is_secret, bytes: key.bytes }))
+    }
 }

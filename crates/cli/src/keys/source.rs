@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
-use isokex::{Error, KeyFile, PublicKey, SecretKey};
+use isokex::{Error, KeyFile, PublicKey, SecretKey, pem};
 
-use crate::files::{self, KEY_FILE_MIB};
+use crate::input::{self, KEY_FILE_MIB};
 use crate::schemes;
 
 /// A key of an allowed scheme, not yet validated.
@@ -17,32 +17,47 @@ pub(crate) struct Source {
 impl Source {
     /// Reads a file that holds one key.
     pub(crate) fn open(path: &Path, allow_broken: bool) -> Result<Self> {
-        let name = files::name(path);
-        let file = KeyFile::parse(&files::read_text(path, KEY_FILE_MIB)?, &schemes::ALL);
-        Self::new(file.map_err(|error| blame(&name, error))?, name, allow_broken)
+        let name = input::name(path);
+        let file = KeyFile::parse(&input::read_text(path, KEY_FILE_MIB)?, &schemes::ALL);
+        let file = file.map_err(|error| with_remedy(&name, error))?;
+        if file.is_secret() {
+            input::warn_if_exposed(path);
+        }
+        Self::new(file, name, allow_broken)
     }
 
     /// Reads a file that holds any number of keys.
     pub(crate) fn open_all(path: &Path, allow_broken: bool) -> Result<Vec<Self>> {
-        let name = files::name(path);
-        let keys = KeyFile::parse_all(&files::read_text(path, KEY_FILE_MIB)?, &schemes::ALL);
-        let keys = keys.map_err(|error| blame(&name, error))?;
+        let name = input::name(path);
+        let keys = KeyFile::parse_all(&input::read_text(path, KEY_FILE_MIB)?, &schemes::ALL);
+        let keys = keys.map_err(|error| with_remedy(&name, error))?;
+        if keys.iter().any(KeyFile::is_secret) {
+            input::warn_if_exposed(path);
+        }
         let several = keys.len() > 1;
         let name = |number| if several { format!("{name}, key {number}") } else { name.clone() };
         keys.into_iter().zip(1..).map(|(file, n)| Self::new(file, name(n), allow_broken)).collect()
     }
 
+    /// The public key, also from a secret key file.
+    pub(super) fn public_half(&self) -> Result<PublicKey> {
+        match self.file.is_secret() {
+            true => Ok(self.secret_key()?.public_key().clone()),
+            false => self.public_key(),
+        }
+    }
+
     pub(crate) fn public_key(&self) -> Result<PublicKey> {
-        self.blame(self.file.public_key())
+        self.check(self.file.public_key())
     }
 
     pub(crate) fn secret_key(&self) -> Result<SecretKey> {
-        self.blame(self.file.secret_key())
+        self.check(self.file.secret_key())
     }
 
-    /// Lays a failure at this key's door.
-    pub(super) fn blame<T>(&self, result: Result<T, Error>) -> Result<T> {
-        result.map_err(|error| blame(&self.name, error))
+    /// Names this key in a failure.
+    pub(super) fn check<T>(&self, result: Result<T, Error>) -> Result<T> {
+        result.map_err(|error| with_remedy(&self.name, error))
     }
 
     fn new(file: KeyFile, name: String, allow_broken: bool) -> Result<Self> {
@@ -52,7 +67,7 @@ impl Source {
 }
 
 /// The library's refusal of the input called `name`, with a remedy.
-pub(super) fn blame(name: &str, error: Error) -> anyhow::Error {
+pub(super) fn with_remedy(name: &str, error: Error) -> anyhow::Error {
     let remedy = match &error {
         Error::Length { what: "ciphertext", .. } => {
             "give the file that `isokex encap` wrote for this key, copied as binary"
@@ -60,11 +75,15 @@ pub(super) fn blame(name: &str, error: Error) -> anyhow::Error {
         Error::Length { .. } => "check the scheme, and that the key was copied whole",
         Error::ExpectedPublic => "keep it to yourself; `isokex pubkey` prints its public key",
         Error::ExpectedSecret => "give the file that `isokex keygen -o` wrote",
-        Error::KeyFile(_) => {
-            "copy one whole key, from -----BEGIN to -----END, or use `isokex import` for a bare one"
+        Error::KeyFile(pem::Error::NoBlock) => {
+            "give a file that `isokex keygen` wrote, or use `isokex import` for a bare key"
+        }
+        Error::KeyFile(cause) => text_remedy(cause),
+        Error::ForeignLabel(label) if ["PUBLIC KEY", "PRIVATE KEY"].contains(&&**label) => {
+            "if it is an X25519 key, `isokex import` makes a key file of it"
         }
         Error::ForeignLabel(_) => {
-            "make one with `isokex keygen`, or give the bare key inside it to `isokex import`"
+            "give only keys that `isokex keygen` or `isokex import` of this release wrote"
         }
         Error::SchemeMismatch { .. } => "both parties must give `isokex keygen` the same -s",
         Error::SameSide => "one party must make a key with the other --side",
@@ -78,4 +97,17 @@ pub(super) fn blame(name: &str, error: Error) -> anyhow::Error {
         _ => "check the scheme, and get a fresh copy from its source",
     };
     anyhow!("{name}: {error}; {remedy}")
+}
+
+/// What to do about a PEM-like text that cannot be read.
+pub(crate) fn text_remedy(cause: &pem::Error) -> &'static str {
+    match cause {
+        pem::Error::Empty => "get a fresh copy; a failed command with `> FILE` leaves such a file",
+        pem::Error::MixedEncodings => "save each part as UTF-8 before you join them",
+        pem::Error::SeveralKeys => "give a file with that key alone",
+        pem::Error::NotBase64 { .. } => {
+            "copy the text as a mail program or a browser shows it, or ask for it as an attachment"
+        }
+        _ => "copy it whole, from -----BEGIN to -----END",
+    }
 }

@@ -12,7 +12,7 @@ use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use tempfile::NamedTempFile;
 use zeroize::Zeroizing;
 
-use crate::files;
+use crate::input;
 use crate::network::Address;
 
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ impl IdentityFiles {
         let (Some(cert), Some(key)) = (&self.cert, &self.key) else { return Ok(None) };
         let chain = read_certificates(cert)?;
         let der = PrivateKeyDer::from_pem_slice(&read_pem(key)?).ok();
-        let (cert, key) = (files::name(cert), files::name(key));
+        let (cert, key) = (input::name(cert), input::name(key));
         let der = der.with_context(|| {
             format!(
                 "{key} holds no readable private key; give a PEM file with a PRIVATE KEY block, \
@@ -76,7 +76,7 @@ impl Temporary {
 }
 
 pub(crate) fn read_certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
-    let (pem, path) = (read_pem(path)?, files::name(path));
+    let (pem, path) = (read_pem(path)?, input::name(path));
     let certificates: Vec<_> = CertificateDer::pem_slice_iter(&pem)
         .collect::<Result<_, _>>()
         .map_err(|_| anyhow!("{path} has a damaged or unfinished PEM block; copy it again"))?;
@@ -101,7 +101,7 @@ fn identity(
 
 /// The file without the byte-order marks and indentation that would hide its blocks from the parser.
 fn read_pem(path: &Path) -> Result<Zeroizing<Vec<u8>>> {
-    let text = files::read_text(path, MAX_PEM_MIB)?;
+    let text = input::read_text(path, MAX_PEM_MIB)?;
     let mut pem = Zeroizing::new(Vec::with_capacity(text.len() + 1));
     for line in text.split(['\r', '\n']) {
         // Joined files have a byte-order mark each.

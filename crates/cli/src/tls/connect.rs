@@ -20,8 +20,8 @@ use super::log::Log;
 use super::options::GroupList;
 use super::relay::PlainEnd;
 use super::{pipe, reactor};
-use crate::files;
 use crate::network::Address;
+use crate::output;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -56,7 +56,7 @@ pub(crate) async fn run(args: Args, allow_broken: bool) -> Result<()> {
         let (stream, summary) = target.handshake(target.dial().await?, config).await?;
         if args.json {
             await_verdict(stream).await?;
-            files::print(format!("{}\n", summary.to_json()))
+            output::print(format!("{}\n", summary.to_json()))
         } else {
             let _ = writeln!(io::stderr(), "connected to {}: {summary}", target.address);
             pipe::run(stream).await

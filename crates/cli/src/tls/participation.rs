@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use rustls::ClientConfig;
 
 use super::summary::Summary;
-use crate::{Usage, files};
+use crate::{Usage, input};
 
 /// An ALPN protocol that stands in for the extension of 2019, which rustls cannot send.
 pub(crate) const SIGNAL: &[u8] = b"isokex-experiment";
@@ -30,10 +30,10 @@ impl Timings {
     /// Continues the file of an earlier run, and refuses any other that holds something.
     pub(super) fn open(path: &Path) -> Result<Self> {
         const HEADER: &str = "unix_ms,group,server_ms,received_bytes,sent_bytes,retry";
-        let name = files::name(path);
+        let name = input::name(path);
         // A pipe whose reader stalls would stall the server.
         ensure!(
-            !files::is_standard(path) && (path.is_file() || !path.exists()),
+            !input::is_standard(path) && (path.is_file() || !path.exists()),
             Usage("--timings must name an ordinary file, and not `-`, a pipe or a device".into())
         );
         let mut start = Vec::new();

@@ -13,7 +13,7 @@ use super::failure::{Cause, Failure};
 use super::options::{all_groups, standing};
 use super::summary::Summary;
 use super::wire::Wire;
-use crate::files;
+use crate::output;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -28,7 +28,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     let target = Target::new(args.target)?;
     let findings = Findings::gather(&target).await.with_context(|| target.address.to_string())?;
     let text = if args.json { format!("{}\n", findings.to_json()) } else { findings.to_text()? };
-    files::print(text)
+    output::print(text)
 }
 
 type Attempt = Result<Summary, Failure>;

@@ -19,7 +19,7 @@ use rustls::{
 };
 
 use super::certs::read_certificates;
-use crate::files;
+use crate::input;
 
 /// A client's judge of servers, from the file of `--ca` or else the system's roots.
 pub(crate) fn of_servers(ca: Option<&Path>) -> Result<Arc<dyn ServerCertVerifier>> {
@@ -48,7 +48,7 @@ fn is_marked_as_ca(error: &CertificateError) -> bool {
 }
 
 fn read_roots(path: &Path) -> Result<(RootCertStore, Vec<CertificateDer<'static>>)> {
-    let (certificates, path) = (read_certificates(path)?, files::name(path));
+    let (certificates, path) = (read_certificates(path)?, input::name(path));
     let mut roots = RootCertStore::empty();
     for (certificate, number) in certificates.iter().zip(1..) {
         roots.add(certificate.clone()).map_err(|error| {

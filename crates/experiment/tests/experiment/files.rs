@@ -19,7 +19,7 @@ fn links_follow_the_profile() {
     let profile = Profile::from_toml(PROFILE, "file").unwrap();
     assert_eq!((&*profile.name, profile.chain_bytes), ("Our users", Some(4200)));
     let mut far = Vec::new();
-    let run = simulation(&design, profile).run(|sample| {
+    simulation(&design, profile).run(|sample| {
         let (kind, link) = sample.link.unwrap();
         if kind == "office" {
             assert!((8.0..=12.0).contains(&link.rtt_ms) && link.loss == 0.0);
@@ -30,9 +30,8 @@ fn links_follow_the_profile() {
             );
             far.push(link.rtt_ms);
         }
-        Ok(())
+        std::ops::ControlFlow::Continue(())
     });
-    run.unwrap();
     far.sort_by(f64::total_cmp);
     assert!(far.len().abs_diff(5000) < 200);
     assert!(

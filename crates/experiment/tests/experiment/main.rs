@@ -5,6 +5,8 @@ mod files;
 mod model;
 mod outputs;
 
+use std::ops::ControlFlow::Continue;
+
 use isokex_experiment::{Arm, Cost, Costs, Design, Profile, Results, Simulation, Size, Source};
 use serde_json::Value;
 
@@ -26,7 +28,7 @@ fn simulation(design: &Design, profile: Profile) -> Simulation<'_> {
 }
 
 fn results<'a>(simulation: &'a Simulation) -> Results<'a> {
-    let tally = simulation.run(|_| Ok(())).unwrap();
+    let tally = simulation.run(|_| Continue(()));
     Results { design: simulation.design, source: Source::Simulated(simulation), tally }
 }
 

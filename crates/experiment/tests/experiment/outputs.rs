@@ -47,10 +47,12 @@ fn names_stay_text_and_everything_says_simulated() {
     "#;
     let design = design(&ARMS, Size::Handshakes(2));
     let simulation = simulation(&design, Profile::from_toml(text, "file").unwrap());
-    let mut csv = Vec::new();
-    let mut rows = Rows::new(&mut csv, &design).unwrap();
-    simulation.run(|sample| rows.write(sample)).unwrap();
-    drop(rows);
+    let mut rows = Rows::new(&design);
+    simulation.run(|sample| {
+        rows.push(sample);
+        std::ops::ControlFlow::Continue(())
+    });
+    let csv = [Rows::HEADER.as_bytes(), &rows.take()].concat();
     let rows: Vec<_> = csv::Reader::from_reader(&*csv).into_records().map(Result::unwrap).collect();
     assert_eq!(rows.len(), 6);
     assert!(rows.iter().all(|row| &row[0] == "simulated" && &row[7] == r#"'=1+1,"a"\n"#));

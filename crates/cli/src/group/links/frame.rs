@@ -13,6 +13,7 @@ pub(crate) struct Hello {
 }
 
 /// On the wire: its kind, a length of four bytes, and the body.
+#[derive(Clone, PartialEq)]
 pub(crate) struct Frame {
     pub(crate) kind: Kind,
     pub(crate) body: Vec<u8>,
@@ -20,7 +21,8 @@ pub(crate) struct Frame {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
-    /// Says that the sender is alive, however long the ring takes.
+    /// Says that the sender is alive, however long the ring takes. The listener answers every frame
+    /// with one, whose body is the number of other frames that it has read from the connection.
     Heartbeat,
     Pass,
     Confirmation,

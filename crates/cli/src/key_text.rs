@@ -1,0 +1,85 @@
+//! Tells text that may be a key from names and prose, so that no message quotes a key and no report
+//! replaces one. A wrong guess costs only a vaguer message, or a `--force`.
+
+use isokex::pem::Document;
+
+/// Whether the text has a PEM block, whole or not, with these words in its label.
+pub(crate) fn has_block(text: &str, words: &str) -> bool {
+    Document::new(text)
+        .is_ok_and(|document| document.blocks().any(|block| block.label().contains(words)))
+}
+
+/// Whether the text has a bare key: as one of its words, or as all of it, wrapped or spaced.
+pub(crate) fn has_bare_key(text: &str) -> bool {
+    text.split(is_separator).any(|word| is_bare_key(word.bytes()))
+        || is_bare_key(text.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b'='))
+}
+
+/// Whether an argument may be a key's text or its raw bytes, as `"$(cat FILE)"` gives them.
+pub(crate) fn may_be_key(argument: &[u8]) -> bool {
+    let text = zeroize::Zeroizing::new(String::from_utf8_lossy(argument).into_owned());
+    let unprintable = text.chars().filter(|&c| c.is_control() || c == char::REPLACEMENT_CHARACTER);
+    unprintable.count() >= 8 || has_block(&text, "KEY") || has_bare_key(&text)
+}
+
+/// A parser's message, which may quote its input, without the words that may be keys.
+pub(crate) fn without_keys(message: &str) -> String {
+    let hide = |piece: &str| {
+        let word = piece.trim_end_matches(is_separator);
+        [if is_bare_key(word.bytes()) { HIDDEN } else { word }, &piece[word.len()..]].concat()
+    };
+    message.split_inclusive(is_separator).map(hide).collect()
+}
+
+/// What a message says in the place of a possible key.
+pub(crate) const HIDDEN: &str = "(not shown, as it may be a key)";
+
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || "\"'`\\=,;()[]{}<>".contains(c)
+}
+
+/// Whether a word is hex or base64 of at least 16 or 24 bytes. Paths have the characters of base64
+/// too, but far fewer capitals.
+fn is_bare_key(word: impl Iterator<Item = u8> + Clone) -> bool {
+    let digits = word.filter(|&byte| byte != b':');
+    let count = |class: fn(&u8) -> bool| digits.clone().filter(class).count();
+    let len = digits.clone().count();
+    if len < 32 {
+        return false;
+    }
+    // The second digit may be the x of 0x.
+    let is_hex = digits.clone().skip(2).all(|byte| byte.is_ascii_hexdigit())
+        && (1..len).contains(&count(u8::is_ascii_digit));
+    let is_base64 = count(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(byte)) == len
+        && count(u8::is_ascii_lowercase) > 0
+        && 6 * count(u8::is_ascii_uppercase) >= len;
+    is_hex || is_base64
+}
+
+#[cfg(test)]
+mod tests {
+    use isokex::{Scheme, SecretKey};
+
+    use super::*;
+    use crate::encoding::Encoding;
+
+    #[test]
+    fn keys_are_told_from_names() {
+        let keys = (0..100).map(|seed| (Scheme::X25519, seed)).chain([(Scheme::CTIDH512, 0)]);
+        for (scheme, seed) in keys {
+            let key = SecretKey::from_seed(scheme, &[seed; 32]).unwrap();
+            assert!(may_be_key(key.to_pem().as_bytes()));
+            for encoding in [Encoding::Hex, Encoding::Base64, Encoding::Raw] {
+                assert!(may_be_key(&encoding.encode(key.as_bytes())), "{scheme} {seed}");
+            }
+        }
+        for name in [
+            "/Users/Alice/Documents/wireguard/keys/laptop",
+            "0123456789abcdef0123456789abcdef01234567.pub",
+            "Copy of my private key (2)",
+            "b\x1b]0;T\x07\x1b[2J.ct",
+        ] {
+            assert!(!may_be_key(name.as_bytes()), "{name}");
+        }
+    }
+}
