@@ -48,7 +48,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             .filter(|group| group.component() == Some(scheme) || group.name() == scheme.name())
             .try_for_each(handshake)?,
     }
-    output::print("\nFor keys of your own: isokex keygen -o my.key > my.pub\n")
+    output::print("\nFor keys of your own: isokex keygen -o my.key --public-out my.pub\n")
 }
 
 fn agreement(scheme: Scheme) -> Result<()> {
@@ -80,7 +80,7 @@ fn group(scheme: &RingScheme, count: usize) -> Result<()> {
     let keys = keys.collect::<Result<Vec<_>, _>>()?;
     let roster = Roster::new(keys.iter().map(|key| key.public_key().clone()).collect())?;
     let (mut states, mut message, mut found) = (vec![None; count], None, Vec::new());
-    for i in (0..count).cycle().take(2 * count - 1) {
+    for i in (0..count).cycle().take(2 * count) {
         let member = Member::new(&keys[i], roster.clone())?;
         let turn = step(
             &format!(
@@ -103,7 +103,7 @@ fn group(scheme: &RingScheme, count: usize) -> Result<()> {
         found.extend(turn.key);
         (states[i], message) = (Some(turn.state), turn.message);
     }
-    let is_shared = found.iter().all(|key| key.key() == found[0].key());
+    let is_shared = found.len() == count && found.iter().all(|key| key.key() == found[0].key());
     ensure!(is_shared, "the members got different keys; please report this");
     output::print(format!(
         "  All {} keys match; their fingerprint is {}.\n",

@@ -2,8 +2,8 @@
 
 pub(crate) const ISOKEX: &str = "\
 Example:
-  isokex keygen -o alice.key > alice.pub
-  isokex keygen -o bob.key > bob.pub
+  isokex keygen -o alice.key --public-out alice.pub
+  isokex keygen -o bob.key --public-out bob.pub
   isokex agree -k alice.key bob.pub       # prints the same key as
   isokex agree -k bob.key alice.pub";
 
@@ -18,13 +18,13 @@ Example:
 
 pub(crate) const KEYGEN: &str = "\
 Examples:
-  isokex keygen -o alice.key > alice.pub
-  isokex keygen -s x25519-ctidh512 -o small.key > small.pub
+  isokex keygen -o alice.key --public-out alice.pub
+  isokex keygen -s x25519-ctidh512 -o small.key --public-out small.pub
   isokex --allow-broken keygen -s sidh-p434 --side a -o study.key";
 
 pub(crate) const PUBKEY: &str = "\
 Example:
-  isokex pubkey alice.key > alice.pub";
+  isokex pubkey alice.key -o alice.pub";
 
 pub(crate) const FINGERPRINT: &str = "\
 Example:
@@ -33,11 +33,12 @@ Example:
 pub(crate) const AGREE: &str = "\
 Examples:
   isokex agree -k alice.key bob.pub
-  isokex agree -k alice.key bob.pub cy.pub --context wireguard --format base64";
+  isokex agree -k alice.key bob.pub --context wireguard --format base64 --key-out bob.psk
+  isokex agree -k alice.key bob.pub cy.pub --json";
 
 pub(crate) const ENCAP: &str = "\
 Example:
-  isokex encap bob.pub -o for-bob.ct      # send Bob the file, and keep the printed key";
+  isokex encap bob.pub -o for-bob.ct --key-out bob.hex      # send Bob for-bob.ct";
 
 pub(crate) const DECAP: &str = "\
 Example:
@@ -45,22 +46,24 @@ Example:
 
 pub(crate) const IMPORT: &str = "\
 Examples:
+  isokex import openssl-x25519.pem -o my.key
   isokex import -s ctidh512 --public --from hex peer.hex -o peer.pub
   isokex import -s x25519 --secret --from base64 wireguard.key -o my.key";
 
 pub(crate) const EXPORT: &str = "\
 Examples:
   isokex export --public alice.key
-  isokex export alice.key --to raw -o secret.bin";
+  isokex export --secret alice.key --to raw -o secret.bin";
 
 pub(crate) const GROUP: &str = "\
 Example:
   cat ann.pub bob.pub cy.pub > roster
   isokex group start -k ann.key --roster roster --state ann.state -o 1.txt
   isokex group step  -k bob.key --roster roster --state bob.state 1.txt -o 2.txt
-  isokex group step  -k cy.key  --roster roster --state cy.state  2.txt -o 3.txt   # prints the key
-  isokex group step  -k ann.key --roster roster --state ann.state 3.txt -o 4.txt   # prints the key
-  isokex group step  -k bob.key --roster roster --state bob.state 4.txt            # prints the key";
+  isokex group step  -k cy.key  --roster roster --state cy.state  2.txt -o 3.txt
+  isokex group step  -k ann.key --roster roster --state ann.state 3.txt -o 4.txt --key-out ann.hex
+  isokex group step  -k bob.key --roster roster --state bob.state 4.txt -o 5.txt --key-out bob.hex
+  isokex group step  -k cy.key  --roster roster --state cy.state  5.txt --key-out cy.hex";
 
 pub(crate) const GROUP_START: &str = "\
 Example:

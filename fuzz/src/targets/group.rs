@@ -12,7 +12,7 @@ use isokex_broken::ring::Parameters;
 use sha2::{Digest, Sha256};
 
 use super::{edit, rng};
-use crate::files;
+use crate::input;
 use crate::frame::{Frame, Hello, Kind};
 
 pub fn run(data: &[u8]) {
@@ -27,7 +27,7 @@ pub fn run(data: &[u8]) {
         [choice @ 0xe0..0xe8, script @ ..] => {
             TURNS[usize::from(*choice) % TURNS.len()].forge_stream(script)
         }
-        _ => read(&files::decode_text(data)),
+        _ => read(&input::decode_text(data)),
     }
 }
 
@@ -121,7 +121,7 @@ impl Turn {
         let content = edit(body(&bytes).split_last_chunk::<32>()?.0, script);
         let mac = Hmac::<Sha256>::new_from_slice(self.link.as_bytes()).unwrap();
         let tag = mac.chain_update(&content).finalize().into_bytes();
-        Message::from_bytes(&wrap(&[&content[..], &tag].concat())).ok()
+        Message::from_bytes(&wrap(bytes[0], &[&content[..], &tag].concat())).ok()
     }
 
     fn edited_state(&self, script: &[u8]) -> Option<State> {
@@ -129,7 +129,7 @@ impl Turn {
         let lines = Vec::from_iter(text.lines());
         let [begin, digits @ .., end] = &lines[..] else { unreachable!() };
         let bytes = Base64Unpadded::decode_vec(&digits.concat()).unwrap();
-        let digits = Base64Unpadded::encode_string(&wrap(&edit(body(&bytes), script)));
+        let digits = Base64Unpadded::encode_string(&wrap(bytes[0], &edit(body(&bytes), script)));
         State::from_text(&format!("{begin}\n{digits}\n{end}")).ok()
     }
 }
@@ -138,11 +138,11 @@ fn body(wrapped: &[u8]) -> &[u8] {
     &wrapped[5..wrapped.len() - 8]
 }
 
-fn wrap(body: &[u8]) -> Vec<u8> {
+fn wrap(version: u8, body: &[u8]) -> Vec<u8> {
     let mut hash = Sha256::new();
-    for field in [&b"isokex group checksum"[..], &[1], body] {
+    for field in [&b"isokex group checksum"[..], &[version], body] {
         hash.update((field.len() as u64).to_be_bytes());
         hash.update(field);
     }
-    [&[1][..], &(body.len() as u32).to_be_bytes(), body, &hash.finalize()[..8]].concat()
+    [&[version][..], &(body.len() as u32).to_be_bytes(), body, &hash.finalize()[..8]].concat()
 }

@@ -3,15 +3,16 @@
 use isokex::KeyFile;
 
 use crate::encoding::Encoding;
-use crate::{files, schemes};
+use crate::{input, key_text, rfc8410, schemes};
 
 pub fn run(data: &[u8]) {
     for encoding in [Encoding::Hex, Encoding::Base64] {
-        if let Ok(bytes) = encoding.decode("fuzz", data) {
-            assert_eq!(encoding.decode("fuzz", &encoding.encode(&bytes)).unwrap(), bytes);
+        if let Ok(bytes) = encoding.decode(data) {
+            assert_eq!(encoding.decode(&encoding.encode(&bytes)).unwrap(), bytes);
         }
     }
-    let Ok(keys) = KeyFile::parse_all(&files::decode_text(data), &schemes::ALL) else { return };
+    let _ = (rfc8410::read(data), key_text::may_be_key(data));
+    let Ok(keys) = KeyFile::parse_all(&input::decode_text(data), &schemes::ALL) else { return };
     // The rest are parsed, and validating them would only take longer.
     let file = &keys[keys.len() - 1];
     let again = |text: &str| KeyFile::parse(text, &schemes::ALL).unwrap();

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use isokex_experiment::{Arm, Cost, Costs, Design, Link, Profile, Simulation, Size};
 
-use crate::{files, kat};
+use crate::{input, kat};
 
 pub fn run(data: &[u8]) {
-    let text = files::decode_text(data);
+    let text = input::decode_text(data);
     let _ = kat::check_file(Path::new("fuzz"), &text);
     if let Ok(profile) = Profile::from_toml(&text, "fuzz") {
         let saved = include_str!("../../../crates/experiment/tests/fixtures/cpu-times.toml");

@@ -64,7 +64,7 @@ impl Content {
 
     fn noun(self) -> &'static str {
         match self {
-            Self::Secret => "secret key",
+            Self::Secret => "secret",
             Self::DerivedKey => "key",
             Self::Public(noun) => noun,
             Self::Report => "report",

@@ -201,3 +201,38 @@ impl Written {
 fn open(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).open(path)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::output::{Force, Plan};
+
+    /// Deleting the temporary file makes the move fail, as FAT and a mount point do.
+    #[test]
+    fn a_file_is_written_where_none_can_be_moved_into_place() {
+        let directory = tempfile::tempdir().unwrap();
+        let path = directory.path().join("key");
+        for is_new in [true, false] {
+            let output =
+                Plan::without_inputs(Force::default()).add(&path, Content::Secret).unwrap();
+            let staged = output.stage(b"secret").unwrap();
+            assert_eq!(matches!(staged.action, Action::Create(..)), is_new);
+            file::delete_leftovers(&path);
+            staged.commit().unwrap();
+            assert_eq!(fs::read(&path).unwrap(), b"secret");
+            assert!(!system::is_exposed(&path.metadata().unwrap()));
+            fs::remove_file(&path).and_then(|()| fs::write(&path, "")).unwrap();
+        }
+    }
+
+    #[test]
+    fn a_file_that_appears_meanwhile_stays() {
+        let directory = tempfile::tempdir().unwrap();
+        let path = directory.path().join("key");
+        let output = Plan::without_inputs(Force::default()).add(&path, Content::Secret).unwrap();
+        let staged = output.stage(b"secret").unwrap();
+        fs::write(&path, "other").unwrap();
+        assert!(staged.commit().is_err());
+        assert_eq!(fs::read(&path).unwrap(), b"other");
+    }
+}

@@ -50,7 +50,7 @@ fn each_bad_key_has_its_own_message() {
         ("secret", "first batch one over its bound", "bare: secret over its bounds"),
         ("secret", "all zero", "bare: base curve"),
     ] {
-        sh.fails(&import(half, case), 1, complaint);
+        sh.fails(&(import(half, case) + " -o new"), 1, complaint);
     }
 
     sh.ok(&(import("secret", "+1 on the first prime") + " -o me.key"));

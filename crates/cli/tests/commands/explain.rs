@@ -40,7 +40,7 @@ fn the_file_name_or_the_option_gives_the_format() {
         assert_eq!(shell.ok(&format!("explain --format {format}")), text(shell.read(name)));
     }
     for name in ["graph.png", "lesson.PDF"] {
-        shell.fails(&format!("explain -o {name}"), 2, "name an .html, .svg, .dot or .txt file");
+        shell.fails(&format!("explain -o {name}"), 2, "end the name in .html or .svg");
         assert!(!shell.path(name).exists());
     }
     let arrows =
@@ -54,20 +54,20 @@ fn the_file_name_or_the_option_gives_the_format() {
 #[test]
 fn bad_numbers_are_refused_with_a_remedy() {
     let shell = Shell::new();
-    for (options, code, complaint) in [
-        ("--prime 72", 1, "--prime: 72 = 2 × 36 is not prime; try 71 or 73"),
-        ("--graph-prime 2523", 1, "--graph-prime: 2523 = 3 × 841 is not prime; try 2521 or 2531"),
-        ("--graph-prime -7", 1, "from 5 to 10000; try 5"),
-        ("--prime 170141183460469231731687303715884105727", 1, "try 9973"),
-        ("--prime 7.5", 2, "whole number"),
-        ("--alice 8", 1, "Alice's secret must be from 0 to 7"),
-        ("--bob -1", 1, "Bob's secret must be from 0 to 8"),
-        ("--steps 0", 1, "from 1 to 1000"),
-        ("--push-cost nan", 1, "the cost of a push"),
-        ("--degree 3", 2, "SVG or DOT"),
-        ("--degree 5", 2, "2, 3"),
+    for (options, complaint) in [
+        ("--prime 72", "--prime: 72 = 2 × 36 is not prime; try 71 or 73"),
+        ("--graph-prime 2523", "--graph-prime: 2523 = 3 × 841 is not prime; try 2521 or 2531"),
+        ("--graph-prime -7", "from 5 to 10000; try 5"),
+        ("--prime 170141183460469231731687303715884105727", "try 9973"),
+        ("--prime 7.5", "whole number"),
+        ("--alice 8", "Alice's secret must be from 0 to 7"),
+        ("--bob -1", "Bob's secret must be from 0 to 8"),
+        ("--steps 0", "from 1 to 1000"),
+        ("--push-cost nan", "the cost of a push"),
+        ("--degree 3", "SVG or DOT"),
+        ("--degree 5", "2, 3"),
     ] {
-        shell.fails(&format!("explain -o page.html {options}"), code, complaint);
+        shell.fails(&format!("explain -o page.html {options}"), 2, complaint);
     }
     assert!(!shell.path("page.html").exists());
     shell.fails("explain -o missing/page.html", 1, "cannot write missing/page.html");

@@ -1,4 +1,4 @@
-//! Files as people save them, files that must survive, and outputs that fail.
+//! Files as people save them, and standard outputs that fail.
 
 use std::fs;
 
@@ -27,7 +27,11 @@ fn joining_files_of_two_encodings_drops_no_key() {
     let sh = with_keys("x25519", &["me", "peer", "other"]);
     let (narrow, wide) = (sh.read("other.pub"), utf16(&text(sh.read("peer.pub"))));
     let swapped = Vec::from_iter(wide.chunks(2).flat_map(|unit| [unit[1], unit[0]]));
-    for parts in [[&narrow, &wide], [&narrow, &swapped], [&wide, &narrow], [&wide, &swapped]] {
+    for parts in [[&narrow, &wide], [&narrow, &swapped]] {
+        sh.write("joined", parts.map(Vec::as_slice).concat());
+        assert_eq!(sh.ok("agree -k me.key joined"), sh.ok("agree -k me.key other.pub peer.pub"));
+    }
+    for parts in [[&wide, &narrow], [&wide, &swapped]] {
         sh.write("joined", parts.map(Vec::as_slice).concat());
         sh.fails("agree -k me.key joined", 1, "another encoding");
     }
@@ -45,39 +49,7 @@ fn a_file_may_have_one_mebibyte() {
     padded.push(b'\n');
     sh.write("padded", &padded);
     sh.fails("pubkey padded", 1, "padded: too large: the limit is 1 MiB");
-}
-
-#[test]
-fn no_key_is_overwritten() {
-    let sh = with_keys("x25519", &["me"]);
-    sh.ok("export me.key -o bare");
-    let before = ["me.key", "me.pub", "bare"].map(|name| sh.read(name));
-    for line in [
-        "keygen -o me.key",
-        "import -s x25519 --secret --from hex bare -o me.key",
-        "export me.key -o me.key",
-        "export me.key -o bare",
-        "export me.pub -o me.key",
-        "encap me.pub -o me.key",
-        "encap me.pub -o me.pub",
-    ] {
-        sh.fails(line, 1, "choose another name");
-    }
-    assert_eq!(["me.key", "me.pub", "bare"].map(|name| sh.read(name)), before);
-    assert_eq!(fs::read_dir(sh.path("")).unwrap().count(), 3, "a temporary file is left");
-    sh.fails("keygen -s x25519 -o absent/me.key", 1, "cannot write absent/me.key");
-}
-
-#[cfg(unix)]
-#[test]
-fn secret_files_are_for_their_owner_alone() {
-    use std::os::unix::fs::PermissionsExt;
-    let sh = with_keys("x25519", &["made"]);
-    sh.ok("export made.key -o exported");
-    sh.ok("import -s x25519 --secret --from hex exported -o imported");
-    for name in ["made.key", "exported", "imported"] {
-        assert_eq!(fs::metadata(sh.path(name)).unwrap().permissions().mode() & 0o777, 0o600);
-    }
+    sh.fails("agree -k me.key padded", 1, "split it");
 }
 
 #[cfg(unix)]
@@ -118,10 +90,4 @@ fn a_closed_pipe_is_an_error_that_loses_nothing() {
         assert!(text(output.stderr).contains("cannot write to standard output"));
     }
     sh.ok("pubkey new.key");
-}
-
-#[test]
-fn names_stay_text_on_a_terminal() {
-    with_keys("", &[]).fails("pubkey \x1b[2Jkey", 1, r"cannot read \u{1b}[2Jkey");
-    with_keys("", &[]).fails("pubkey a\u{202e}yek", 1, r"cannot read a\u{202e}yek");
 }

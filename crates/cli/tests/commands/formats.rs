@@ -18,6 +18,7 @@ fn the_documented_vectors_hold() {
     let key = SecretKey::from_bytes(Scheme::X25519, &value("secret")).unwrap();
     let peer = PublicKey::from_bytes(Scheme::X25519, &value("peer")).unwrap();
     assert_eq!(key.public_key().as_bytes(), value("public"));
+    assert_eq!(key.public_key().fingerprint().replace('-', ""), hex::encode(value("digest")));
     assert_eq!(key.public_key().to_pem(), block("pem\n"));
     assert_eq!(key.agree(&peer, b"").unwrap().as_bytes(), value("agree"));
     assert_eq!(key.agree(&peer, b"vpn").unwrap().as_bytes(), value("agree vpn"));

@@ -1,7 +1,7 @@
 //! `group start`, `group step` and `group params`: every turn is a process of its own.
 
 use std::fs;
-use std::process::Output;
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 
@@ -20,7 +20,7 @@ pub(crate) fn members(n: usize, scheme: &str) -> Shell {
 /// The one key and the one fingerprint in all these outputs.
 #[track_caller]
 pub(crate) fn common_key(outputs: &[(String, String)]) -> String {
-    let fingerprint = |notes: &str| notes.split_once("Fingerprint: ").unwrap().1[..24].to_string();
+    let fingerprint = |notes: &str| notes.split_once("Fingerprint: ").unwrap().1[..79].to_string();
     for (key, notes) in outputs {
         assert_eq!((key.len(), key), (65, &outputs[0].0));
         assert_eq!(fingerprint(notes), fingerprint(&outputs[0].1));
@@ -52,14 +52,10 @@ impl Run<'_> {
 
     #[track_caller]
     fn take(&self, turn: usize, options: &str) -> (String, String) {
-        let Output { status, stdout, stderr } =
-            self.sh.run(&format!("{} {options}", self.line(turn)));
-        let (key, notes) = (text(stdout), text(stderr));
-        assert!(status.success(), "turn {turn}: {notes}");
-        assert_eq!(key.is_empty(), turn < self.n - 1);
-        assert_eq!(notes.contains("unconfirmed"), turn == self.n - 1, "{notes}");
+        let (key, notes) = self.sh.succeeds(&format!("{} {options}", self.line(turn)));
+        assert_eq!(key.is_empty(), turn < self.n);
         let recipient = format!("to member {} of {}", (turn + 1) % self.n + 1, self.n);
-        assert_eq!(notes.contains(&recipient), turn < 2 * self.n - 2, "{notes}");
+        assert_eq!(notes.contains(&recipient), turn < 2 * self.n - 1, "{notes}");
         (key, notes)
     }
 
@@ -68,8 +64,8 @@ impl Run<'_> {
         let take =
             |turn| self.take(turn, &format!("{} {options}", if turn == 0 { opening } else { "" }));
         let outputs =
-            Vec::from_iter((first..2 * self.n - 1).map(take).filter(|(key, _)| !key.is_empty()));
-        assert!(!self.sh.path(&format!("{}.{}", self.name, 2 * self.n - 1)).exists());
+            Vec::from_iter((first..2 * self.n).map(take).filter(|(key, _)| !key.is_empty()));
+        assert!(!self.sh.path(&format!("{}.{}", self.name, 2 * self.n)).exists());
         common_key(&outputs)
     }
 }
@@ -78,7 +74,7 @@ impl Run<'_> {
 fn five_processes_agree_through_files() {
     let sh = &members(5, "x25519-ctidh512");
     let run = |name, opening| Run { sh, n: 5, name }.finish(0, opening, "");
-    assert_ne!(run("a", "-s X25519-CTIDH512"), run("b", "-s x25519"));
+    assert_ne!(run("a", "-s X25519-CTIDH512"), run("b", "-s x25519-ctidh512"));
     for member in 1..=5 {
         assert!(text(sh.read(&format!("a.state{member}"))).contains("FINISHED RUN"));
     }
@@ -92,14 +88,25 @@ fn the_default_ring_is_the_default_scheme() {
 }
 
 #[test]
+fn a_weaker_scheme_is_followed_only_by_choice() {
+    let run = Run { sh: &members(2, "x25519-ctidh512"), n: 2, name: "a" };
+    run.take(0, "-s chs");
+    run.sh.fails(&run.line(1), 1, "a.1: downgrade: the run uses chs, which lacks the post-quantum");
+    assert!(!run.sh.path("a.state2").exists());
+    run.take(1, "-s chs");
+    run.finish(2, "", "");
+}
+
+#[test]
 fn sidh_runs_only_when_allowed() {
     let sh = &members(3, "x25519");
     let run = |name| Run { sh, n: 3, name };
     sh.fails(&format!("{} -s sidh-p747", run("a").line(0)), 1, "--allow-broken");
     run("a").take(0, "-s sidh-p747 --allow-broken");
     sh.fails(&run("a").line(1), 1, "--allow-broken");
-    run("a").finish(1, "", "--allow-broken");
-    run("b").finish(0, "-s sidh-p747 --merge", "--allow-broken");
+    sh.fails(&format!("{} --allow-broken", run("a").line(1)), 1, "with `-s sidh-p747`");
+    run("a").finish(1, "", "--allow-broken -s sidh-p747");
+    run("b").finish(0, "--merge", "--allow-broken -s sidh-p747");
     assert!(sh.read("b.2").len() < sh.read("a.2").len());
 
     for (parties, bits, name) in [(3, 200, "p"), (3, 201, "q"), (4, 200, "r")] {
@@ -159,7 +166,7 @@ fn each_fault_has_its_own_error_and_spares_the_state() {
         sh.fails(&run.offer(4, input), 1, complaint);
         assert_eq!(sh.read("a.state2"), state);
     }
-    sh.fails(&run.line(4).replace("a.state2", "2.key"), 1, "2.key: not a group state");
+    sh.fails(&run.line(4).replace("a.state2", "3.key"), 1, "3.key: not a group state");
     sh.fails(&run.line(4).replace("a.state2", "other"), 1, "other: foreign state");
     sh.fails(&run.line(4).replace("a.state2", "-"), 2, "ordinary file");
 
@@ -189,58 +196,109 @@ fn a_bad_roster_is_named() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_step_that_stops_anywhere_can_be_run_again() {
     let run = Run { sh: &members(3, "x25519"), n: 3, name: "a" };
     let (sh, mut outputs) = (run.sh, Vec::new());
     sh.write("a.state1", "");
-    for turn in 0..4 {
+    for turn in 0..6 {
+        let again = if turn == 0 { "--resume" } else { "" };
         let (line, next) = (format!("{} -s x25519", run.line(turn)), format!("a.{}", turn + 1));
         let state = format!("a.state{}", turn % 3 + 1);
+        let to = |output: &str| line.replace(&format!("-o {next}"), output);
+        if turn < 5 {
+            sh.refuses(&to(""), 2, if turn == 0 { "--output" } else { "give -o a file" });
+            sh.refuses(&to("-o missing/m"), 1, "cannot write missing/m");
+            sh.refuses(&to(&format!("-o {state}")), 2, "must not travel");
+            // Stopped after saving the secret.
+            sh.fails(&to("-o /dev/full"), 1, "this turn is saved");
+            assert_eq!(sh.mode(&state), 0o600);
+        }
 
-        // Stopped after saving the secret.
-        sh.fails(&line.replace("-o ", "-o missing/"), 1, "this turn is saved");
-        assert!(text(sh.read(&state)).contains("PRIVATE KEY"));
-        #[cfg(unix)]
-        assert_eq!(
-            std::os::unix::fs::MetadataExt::mode(&fs::metadata(sh.path(&state)).unwrap()) & 0o777,
-            0o600
-        );
-        sh.fails(
-            &line.replace(&format!("-o {next}"), &format!("-o {state}")),
-            1,
-            "never overwritten",
-        );
-
-        // Stopped after writing the message: the key, if there is one, meets a closed pipe.
+        // The key, if there is one, meets a closed pipe, a reader that reads nothing, and /dev/null.
+        let status = |stdout: Stdio| sh.command(&format!("{line} {again}")).stdout(stdout).output();
         let closed = std::io::pipe().unwrap().1;
-        assert_eq!(sh.command(&line).stdout(closed).output().unwrap().status.success(), turn < 2);
-        let message = sh.read(&next);
-        fs::remove_file(sh.path(&next)).unwrap();
+        assert_eq!(status(closed.into()).unwrap().status.success(), turn < 3);
+        let (_idle, writer) = std::io::pipe().unwrap();
+        for stdout in [writer.into(), Stdio::null()].into_iter().skip(usize::from(turn != 5)) {
+            assert_eq!(
+                text(status(stdout).unwrap().stderr).contains("keeps its secret"),
+                turn >= 3
+            );
+        }
+        assert!(text(sh.read(&state)).contains("PRIVATE KEY"));
 
-        outputs.push(run.take(turn, "-s x25519"));
-        assert_eq!(sh.read(&next), message);
-        if turn >= 2 {
-            sh.fails(&line, 1, "the run has finished");
+        let message = fs::read(sh.path(&next)).ok();
+        let _ = fs::remove_file(sh.path(&next));
+        outputs.push(run.take(turn, again));
+        assert_eq!(fs::read(sh.path(&next)).ok(), message);
+        if turn >= 3 {
+            sh.refuses(&line, 1, "the run has finished");
         }
     }
-    sh.fails(&run.line(0), 1, "a.state1: the run has finished");
-    outputs.push(run.take(4, ""));
-    let key = common_key(&outputs[2..]);
+    sh.refuses(&run.line(0), 1, "a.state1: the run has finished");
+    common_key(&outputs[3..]);
+}
 
-    // To a member with no state, an old pass opens a new run.
-    fs::remove_file(sh.path("a.state3")).unwrap();
-    sh.fails(run.line(2).split(" -o").next().unwrap(), 2, "give -o a file");
-    assert_ne!(run.take(2, "").0, key);
+#[test]
+fn an_old_message_gives_no_key() {
+    let sh = &members(3, "x25519");
+    let (run, old) = (Run { sh, n: 3, name: "a" }, Run { sh, n: 3, name: "old" });
+    old.finish(0, "-s x25519", "");
+    sh.fails(&run.offer(5, "old.5"), 1, "old.5: out of order");
+    assert_eq!(sh.succeeds(&run.offer(2, "old.2")).0, "");
+    sh.fails(&run.offer(5, "old.5"), 1, "old.5: another run");
+
+    sh.fails(&format!("{} --resume", run.line(0)), 1, "no run to resume");
+    run.take(0, "-s x25519");
+    sh.fails(&format!("{} -s x25519", run.line(0)), 1, "pass --resume");
+}
+
+#[test]
+fn one_turn_is_taken_once() {
+    let run = Run { sh: &members(2, "x25519"), n: 2, name: "a" };
+    let sh = run.sh;
+    run.take(0, "-s x25519");
+    for round in 0..10 {
+        let state = format!("state{round}");
+        if round % 2 == 0 {
+            sh.write(&state, "");
+        }
+        let line = run.line(1).replace("a.state2", &state).replace("-o a.2", "-o -");
+        let spawn = |_| sh.command(&line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let outputs = [(); 4].map(spawn).map(|child| child.unwrap().wait_with_output().unwrap());
+        let message = sh.succeeds(&line).0;
+        for output in outputs {
+            let is_refused = output.stdout.is_empty() && text(output.stderr).contains("is in use");
+            assert!(is_refused || text(output.stdout) == message);
+        }
+    }
+    let holder = fs::File::open(sh.path("a.state1")).unwrap();
+    holder.lock().unwrap();
+    sh.fails(&format!("{} --resume", run.line(0)), 1, "a.state1 is in use");
+}
+
+#[test]
+fn key_out_takes_the_place_of_standard_output() {
+    let run = Run { sh: &members(2, "x25519"), n: 2, name: "a" };
+    let sh = run.sh;
+    for turn in 0..4 {
+        let line = format!("{} -s x25519 --key-out {}.psk", run.line(turn), turn % 2 + 1);
+        assert_eq!(sh.succeeds(&line).0, "");
+        assert_eq!(sh.path(&format!("{}.psk", turn % 2 + 1)).exists(), turn >= 2);
+    }
+    sh.fails(&format!("{} --key-out 2.psk", run.line(3)), 1, "the run has finished");
+    assert!(sh.read("1.psk").len() == 65 && sh.read("1.psk") == sh.read("2.psk"));
 }
 
 #[test]
 fn the_next_message_replaces_no_input_and_never_joins_the_key() {
     let run = Run { sh: &members(2, "x25519"), n: 2, name: "a" };
-    let (sh, to) = (run.sh, |output| run.line(1).replace("-o a.2", &format!("-o {output}")));
-    run.take(0, "-s x25519");
-    let input = sh.read("a.1");
-    for output in ["a.1", "./a.1"] {
+    let (sh, to) = (run.sh, |output| run.line(2).replace("-o a.3", &format!("-o {output}")));
+    (0..2).for_each(|turn| drop(run.take(turn, "-s x25519")));
+    let before = ["a.2", "a.state1"].map(|name| sh.read(name));
+    for output in ["a.2", "./a.2 --force", "roster --force"] {
         sh.fails(&to(output), 2, "is an input");
     }
     for output in ["-", "/dev/stdout"] {
@@ -248,8 +306,8 @@ fn the_next_message_replaces_no_input_and_never_joins_the_key() {
     }
     #[cfg(target_os = "linux")]
     sh.fails(&to("both > both"), 2, "must not travel");
-    assert!(sh.read("a.1") == input && !sh.path("a.state2").exists());
-    run.finish(1, "", "");
+    assert_eq!(["a.2", "a.state1"].map(|name| sh.read(name)), before);
+    run.finish(2, "", "");
 }
 
 #[test]
@@ -262,7 +320,7 @@ fn a_repeated_turn_deletes_what_the_killed_one_left() {
     }
     run.take(0, "-s x25519");
     sh.write(".a.1.isokex-tmpAbc123", sh.read("a.1"));
-    run.take(0, "-s x25519");
+    run.take(0, "--resume");
     let exist =
         [own, ".a.1.isokex-tmpAbc123", others, ".tmpOther"].map(|name| sh.path(name).exists());
     assert_eq!(exist, [false, false, true, true]);
@@ -273,20 +331,44 @@ fn a_repeated_turn_deletes_what_the_killed_one_left() {
     assert!(!sh.path(own).exists() && !sh.path(others).exists());
 }
 
+/// A directory with the files of one folder of fixtures.
+fn stored(folder: &str) -> Shell {
+    let (sh, root) = (Shell::new(), env!("CARGO_MANIFEST_DIR"));
+    for entry in fs::read_dir(format!("{root}/tests/group_fixtures/{folder}")).unwrap().flatten() {
+        if let Ok(bytes) = fs::read(entry.path()) {
+            sh.write(entry.file_name().to_str().unwrap(), bytes);
+        }
+    }
+    sh
+}
+
+/// The file `result` has the key, and the first 20 digits of its fingerprint.
+#[track_caller]
+fn assert_stored_result(sh: &Shell, (key, notes): (String, String)) {
+    let result = text(sh.read("result"));
+    let (stored_key, fingerprint) = result.split_at(65);
+    assert!(key == stored_key && notes.contains(fingerprint.trim()), "{key}{notes}");
+}
+
 #[test]
 fn stored_states_and_messages_still_open() {
-    let run = Run { sh: &Shell::new(), n: 2, name: "a" };
-    let fixture = |name: &str| {
-        fs::read(format!("{}/tests/group_fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
-    };
-    for name in ["roster", "1.key", "2.key", "a.state1", "a.state2", "a.1", "a.2"] {
-        run.sh.write(name, fixture(name));
-    }
+    let run = Run { sh: &stored("."), n: 2, name: "a" };
     run.sh.fails(&run.line(1), 1, "the run has finished");
-    run.take(0, "-s x25519-ctidh512");
-    assert_eq!(run.sh.read("a.1"), fixture("a.1"));
-    let (key, notes) = run.take(2, "");
-    assert_eq!(key + notes.lines().next().unwrap() + "\n", text(fixture("result")));
+    let first = run.sh.read("a.1");
+    fs::remove_file(run.sh.path("a.1")).unwrap();
+    run.take(0, "--resume");
+    assert_eq!(run.sh.read("a.1"), first);
+    assert_stored_result(run.sh, run.take(2, ""));
+    run.sh.fails(&run.line(3), 1, "the run has finished");
+
+    // Version 1 stopped before member 3 had printed its key. Its pass must come out identical.
+    let run = Run { sh: &stored("three"), n: 3, name: "a" };
+    run.take(2, "");
+    (3..6).for_each(|turn| assert_stored_result(run.sh, run.take(turn, "")));
+
+    // The same run's last turn, from a state and a message of version 2.
+    let run = Run { sh: &stored("three"), n: 3, name: "closing" };
+    assert_stored_result(run.sh, run.take(5, ""));
 }
 
 #[test]

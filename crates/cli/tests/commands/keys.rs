@@ -15,7 +15,7 @@ fn two_people_get_the_same_key() {
     let sent = sh.ok("encap bob.pub -o message");
     assert_eq!(sh.ok("decap -k bob.key message"), sent);
     assert_ne!(sh.ok("decap -k alice.key message"), sent);
-    assert_ne!(sh.ok("encap bob.pub -o message"), sent);
+    assert_ne!(sh.ok("encap bob.pub -o second"), sent);
 }
 
 #[test]
@@ -25,7 +25,16 @@ fn many_peers_get_a_line_each_in_order() {
         ["p", "q", "r"].map(|peer| sh.ok(&format!("agree -k {peer}.key me.pub --context vpn")));
     assert_eq!(sh.ok("agree -k me.key p.pub q.pub r.pub --context vpn"), keys.concat());
     sh.write("both", [sh.read("p.pub"), sh.read("q.pub")].concat());
-    assert_eq!(sh.ok("agree -k me.key both r.pub --context vpn"), keys.concat());
+    assert_eq!(sh.ok("agree -k me.key both --context vpn"), keys[..2].concat());
+    sh.fails("agree -k me.key both r.pub", 1, "both holds 2 keys");
+    let entries = [("both", "p"), ("both", "q"), ("r.pub", "r")].into_iter().zip(&keys);
+    let entries = entries.map(|((file, peer), key)| {
+        let line = sh.ok(&format!("fingerprint {peer}.key"));
+        let fingerprint = line.strip_suffix(&format!("  {peer}.key\n")).unwrap();
+        serde_json::json!({ "file": file, "fingerprint": fingerprint, "key": key.trim() })
+    });
+    let json = sh.ok("agree -k me.key both r.pub --context vpn --json");
+    assert_eq!(json.parse::<serde_json::Value>().unwrap(), serde_json::Value::from_iter(entries));
     assert_ne!(sh.ok("agree -k me.key p.pub"), keys[0]);
 
     let raw = sh.run("agree -k me.key both --context vpn --format raw").stdout;
@@ -41,18 +50,6 @@ fn agreeing_with_oneself_gets_a_warning() {
 }
 
 #[test]
-fn import_tells_its_own_pem_files_from_those_of_others() {
-    let sh = with_keys("x25519", &["me"]);
-    sh.write("other.pem", text(sh.read("me.pub")).replace("X25519 ", ""));
-    sh.fails("agree -k me.key other.pem", 1, "the bare key inside it");
-    for form in ["hex", "base64", "raw"] {
-        let import = format!("import -s x25519 --public --from {form}");
-        sh.fails(&format!("{import} other.pem"), 1, "another program's PEM file");
-        sh.fails(&format!("{import} me.pub"), 1, "needs no import");
-    }
-}
-
-#[test]
 fn each_wrong_key_has_its_own_message() {
     let sh = with_keys("x25519", &["me", "peer"]);
     sh.ok("keygen -s HRSS -o kem.key > kem.pub");
@@ -60,14 +57,12 @@ fn each_wrong_key_has_its_own_message() {
         format!("-----BEGIN X25519 PUBLIC KEY-----\n{body}\n-----END X25519 PUBLIC KEY-----\n")
     };
     sh.write("zero.pub", pem("A".repeat(43) + "="));
-    sh.write("large.pub", pem("/".repeat(42) + "8="));
     sh.write("short.pub", pem("AAAA".into()));
     sh.write("empty", "");
     sh.write("both", [sh.read("peer.pub"), sh.read("zero.pub")].concat());
     for (line, complaint) in [
         ("agree -k me.key peer.pub zero.pub", "zero.pub: low-order point"),
         ("agree -k me.key both", "both, key 2: low-order point"),
-        ("agree -k me.key large.pub", "large.pub: out of range"),
         ("agree -k me.key short.pub", "short.pub: wrong length: the public key has 3 bytes"),
         ("agree -k me.key short.pub peer.pub zero.pub", "2 keys are refused:\n  short.pub: "),
         ("agree -k me.key kem.pub", "kem.pub: different schemes"),
@@ -77,7 +72,7 @@ fn each_wrong_key_has_its_own_message() {
             "agree -k kem.key kem.pub",
             "hrss has no key agreement, only encapsulation; use `isokex encap`",
         ),
-        ("agree -k me.key empty", "empty: bad key file"),
+        ("agree -k me.key empty", "empty: bad key file: it is empty"),
         ("agree -k me.key absent", "cannot read absent"),
         ("encap both -o message", "both: bad key file: it holds several keys"),
         ("encap peer.key -o message", "peer.key: this is a secret key"),
@@ -95,10 +90,11 @@ fn wrong_usage_exits_with_2() {
     sh.fails("keygen -s rsa -o key", 2, "invalid value 'rsa'");
     sh.fails("keygen --side a -o key", 2, "has no sides");
     sh.fails("keygen -s sidh-p434 --allow-broken -o key", 2, "needs --side");
-    sh.fails("encap me.pub -o -", 2, "give -o a file");
+    sh.fails("encap me.pub -o -", 2, "give each a file of its own");
     sh.fails("agree -k - - < me.key", 2, "only one input");
     sh.fails("agree -k me.key", 2, "<PUB>");
-    sh.fails("import -s x25519 --from hex me.pub", 2, "--public|--secret");
+    sh.write("bare", sh.ok("export me.pub"));
+    sh.fails("import -s x25519 --from hex bare", 2, "--public|--secret");
     sh.fails("--backend gpu schemes", 2, "invalid value 'gpu'");
     assert!(!sh.path("key").exists());
 }
@@ -132,8 +128,9 @@ fn export_and_import_undo_each_other() {
     let sh = with_keys("x25519", &["me"]);
     for form in ["hex", "base64", "raw"] {
         for (half, file) in [("public", "me.pub"), ("secret", "me.key")] {
-            sh.ok(&format!("export {file} --to {form} -o {half}.{form}"));
-            let imported = sh.ok(&format!("import -s x25519 --{half} --from {form} {half}.{form}"));
+            sh.ok(&format!("export --{half} {file} --to {form} -o {half}.{form}"));
+            let imported =
+                sh.ok(&format!("import -s x25519 --{half} --from {form} {half}.{form} -o -"));
             assert_eq!(imported, text(sh.read(file)));
         }
     }
@@ -147,7 +144,7 @@ fn export_and_import_undo_each_other() {
 
     sh.fails("import -s x25519 --public --from hex public.base64", 1, "public.base64: not hex");
     sh.fails("import -s x25519 --public --from base64 me.pub", 1, "needs no import");
-    sh.fails("import -s x25519 --secret --from raw me.key", 1, "needs no import");
+    sh.fails("import -s x25519 --secret --from raw me.key -o new", 1, "needs no import");
     sh.fails("import -s hrss --public --from hex public.hex", 1, "wrong length");
     sh.fails("export -s hrss me.pub", 1, "this is a key of x25519");
     sh.fails("export --secret me.pub", 1, "this is a public key");
@@ -159,10 +156,10 @@ fn only_the_key_file_marks_an_sidh_side() {
     let secret = format!("{}01\n", "ab".repeat(31));
     sh.write("secret", &secret);
     let import = "--allow-broken import -s sidh-p503 --from hex";
-    sh.fails(&format!("{import} --secret secret"), 1, "pass --side");
+    sh.fails(&format!("{import} --secret secret -o new"), 1, "pass --side");
     for side in ["a", "b"] {
         sh.ok(&format!("{import} --secret secret --side {side} -o {side}.key"));
-        assert_eq!(sh.ok(&format!("--allow-broken export {side}.key")), secret);
+        assert_eq!(sh.ok(&format!("--allow-broken export --secret {side}.key")), secret);
     }
     sh.ok("--allow-broken export --public b.key -o public");
     sh.fails(&format!("{import} --public public --side a"), 1, "its owner is on side b");

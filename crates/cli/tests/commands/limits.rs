@@ -72,9 +72,10 @@ fn the_worst_text_within_a_limit_is_quick() {
     for (line, unit, mib, code, words) in [
         ("pubkey", "-", 1, 1, "no -----BEGIN"),
         ("pubkey", "-----BEGIN X25519 PRIVATE KEY-----\n", 1, 1, "no END line"),
-        (step, "BEGIN ISOKEX GROUP MESSAGE ", 8, 1, "truncated"),
-        (step, "ENDISOKEXGROUPMESSAGE", 8, 1, "truncated"),
-        (step, &message, 8, 0, "Fingerprint"),
+        (step, "BEGIN ISOKEX GROUP MESSAGE\n", 8, 1, "truncated"),
+        (step, "END A\n", 8, 1, "not a group message"),
+        (step, "-END ISOKEX GROUP MESSAGE--", 8, 1, "truncated"),
+        (step, &message, 8, 0, "Pass 2"),
         (params, "{\"x\":", 1, 1, "not a parameter file"),
         ("kat", "\n", 16, 1, "no records"),
         ("kat", "count = 0\n", 16, 1, "more than 10000 records"),
@@ -98,16 +99,16 @@ fn the_worst_text_within_a_limit_is_quick() {
 fn counts_stop_at_their_limits() {
     let sh = with_keys("chs", &["me", "peer"]);
     sh.write("many", text(sh.read("peer.pub")).repeat(5000));
-    let most = format!("isokex agree -k me.key {}", "many ".repeat(20));
-    ends(&sh, &format!("{most} | wc -l"), 0, "100000");
+    let most = format!("isokex agree --json -k me.key {}", "many ".repeat(20));
+    ends(&sh, &format!("{most} | grep -c key"), 0, "100000");
     ends(&sh, &format!("{most} peer.pub"), 1, "more than 100000 peers");
 
     let key = |i| isokex::SecretKey::from_seed(isokex::Scheme::CHS, &[i; 32]).unwrap();
     let others: String = (1..64).map(|i| key(i).public_key().to_pem()).collect();
     sh.write("roster", text(sh.read("me.pub")) + &others);
     let start = "isokex group start -k me.key --state s -s chs -o m --roster";
-    ends(&sh, &format!("{start} roster"), 0, "Pass 1 of 126");
     ends(&sh, &format!("cat roster peer.pub | {start} -"), 1, "2 to 64 members");
+    ends(&sh, &format!("{start} roster"), 0, "Pass 1 of 126");
 
     let arms =
         |count| format!("isokex experiment --handshakes 10 {}", "--arm x25519 ".repeat(count));
@@ -116,7 +117,7 @@ fn counts_stop_at_their_limits() {
     ends(&sh, "isokex experiment --handshakes 70000000", 2, "the limit is");
     ends(&sh, "isokex group params --parties 2 --bits 4097 -o p", 2, "4096 bits");
     ends(&sh, "isokex group params --parties 9 --bits 512 -o p", 2, "2 to 8");
-    ends(&sh, "isokex explain --graph-prime 1000003", 1, "5 to 10000");
+    ends(&sh, "isokex explain --graph-prime 1000003", 2, "5 to 10000");
 }
 
 #[test]
@@ -125,17 +126,57 @@ fn a_full_disk_leaves_no_half_of_a_file() {
     let names =
         || Vec::from_iter(fs::read_dir(sh.path("")).unwrap().map(|e| e.unwrap().file_name()));
     // Each of these files is longer than the one block that it may have.
-    for line in ["keygen -s hrss -o new", "export me.key -o new", "encap me.pub -o new"] {
-        ends(&sh, &format!("trap '' XFSZ; ulimit -f 1; isokex {line}"), 1, "cannot write new");
+    for line in ["keygen -s hrss -o new", "export --secret me.key -o new", "encap me.pub -o new"] {
+        ends(&sh, &format!("ulimit -f 1; isokex {line}"), 1, "cannot write new");
         assert_eq!(names().len(), 2, "{line}");
     }
-    for line in ["pubkey me.key", "keygen -s chs -o -", "schemes", "completions bash", "man"] {
+    for line in [
+        "pubkey me.key",
+        "keygen -s chs -o -",
+        "schemes",
+        "completions bash",
+        "man",
+        "--help",
+        "-V",
+    ] {
         ends(&sh, &format!("isokex {line} >/dev/full"), 1, "No space left");
     }
     ends(&sh, "isokex encap me.pub -o /dev/full", 1, "No space left");
+}
 
-    // Here the signal kills it in the middle of writing.
-    assert!(!capped(&sh, "ulimit -f 1; isokex keygen -s hrss -o new").status.success());
-    assert!(!sh.path("new").exists());
-    assert!(names().iter().any(|name| name.to_str().unwrap().starts_with(".new.isokex-tmp")));
+#[test]
+fn an_experiment_outlives_its_csv() {
+    let sh = Shell::new();
+    let run = "isokex experiment --arm x25519 --handshakes 20000 --report r.html --csv";
+    let is_whole = |csv: Vec<u8>| {
+        let csv = text(csv);
+        csv.ends_with('\n') && csv.lines().all(|row| row.split(',').count() == 13)
+    };
+    for line in [
+        format!("ulimit -f 1000; {run} c.csv"),
+        format!("({run} -; echo $? >&2) | head -3 >c.csv; exit 1"),
+    ] {
+        let _ = fs::remove_file(sh.path("r.html"));
+        ends(&sh, &line, 1, "cannot write");
+        assert!(is_whole(sh.read("c.csv")) && text(sh.read("r.html")).contains("<td>20000</td>"));
+    }
+
+    let line = "experiment --arm x25519 --handshakes 100000000 --csv long.csv --json";
+    let child = sh.command(line).stdout(std::process::Stdio::piped()).spawn().unwrap();
+    while !fs::metadata(sh.path("long.csv")).is_ok_and(|file| file.len() > 10_000) {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    assert!(capped(&sh, &format!("kill -INT {}", child.id())).status.success());
+    let json: serde_json::Value = text(child.wait_with_output().unwrap().stdout).parse().unwrap();
+    assert_eq!(json["stopped"], "it was interrupted");
+    assert_eq!(json["arms"][0]["handshakes"], text(sh.read("long.csv")).lines().count() - 1);
+    assert!(is_whole(sh.read("long.csv")));
+}
+
+#[test]
+fn a_secret_goes_down_a_named_descriptor() {
+    let sh = with_keys("x25519", &["me"]);
+    ends(&sh, "isokex export --secret me.key -o /dev/fd/3 3>&1 >/dev/null | wc -c", 0, "65");
+    ends(&sh, "mkfifo f; wc -c <f & isokex agree -k me.key me.pub --key-out f; wait", 0, "65");
+    ends(&sh, "echo old >l; isokex export me.pub -o /dev/fd/3 3>>l; wc -c <l", 0, "69");
 }

@@ -1,15 +1,19 @@
 //! The commands, run as a user runs them.
 
+mod arguments;
 mod ctidh;
 mod explain;
 mod files;
 mod formats;
 mod group;
 mod group_join;
+mod import;
 mod keys;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manual;
+#[cfg(unix)]
+mod outputs;
 mod raw;
 mod reports;
 #[path = "../support/rsp.rs"]
@@ -56,6 +60,15 @@ impl Shell {
         text(stdout)
     }
 
+    /// The output and the notes of a command that succeeds.
+    #[track_caller]
+    fn succeeds(&self, line: &str) -> (String, String) {
+        let Output { status, stdout, stderr } = self.run(line);
+        let notes = text(stderr);
+        assert!(status.success(), "isokex {line}\n{notes}");
+        (String::from_utf8_lossy(&stdout).into(), notes)
+    }
+
     /// Asserts that a command prints no result, exits with `code` and says `complaint`.
     #[track_caller]
     fn fails(&self, line: &str, code: i32, complaint: &str) {
@@ -69,8 +82,14 @@ impl Shell {
         self.0.path().join(name)
     }
 
+    /// A new file is private, since it may hold a secret.
     fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        fs::write(self.path(name), content).unwrap();
+        let mut options = fs::File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let mut file =
+            options.write(true).create(true).truncate(true).open(self.path(name)).unwrap();
+        std::io::Write::write_all(&mut file, content.as_ref()).unwrap();
     }
 
     fn read(&self, name: &str) -> Vec<u8> {

@@ -107,5 +107,7 @@ fn kat_names_the_first_record_and_field_that_differ() {
     refuses(&clean[..clean.rfind("ss =").unwrap()], "record 2 (line 17): field ss is missing");
     refuses(&clean.replace("count = 1\n", ""), "field seed appears twice");
     refuses(&clean.replace("k = ", "k = 00"), "no SIKE here has a pk of 331 bytes");
+    let other_curve = rsp::file(SIKE_P503, 1).replacen("\npk = 0", "\npk = 1", 1);
+    refuses(&other_curve, "may be a file of SIKE's first round");
     refuses("# SIKEp434\n", "no records");
 }

@@ -62,8 +62,8 @@ fn mistakes_show_the_right_form() {
         (&format!("--rtt 5 --target {}", mock(read_all)), 2, "cannot be used with"),
         ("--rate 5", 2, "--target"),
         ("--handshakes 4000000000", 2, "the limit is"),
-        ("--json --csv -", 2, "only one"),
-        ("--profile typo.toml --csv typo.toml", 2, "named twice"),
+        ("--json --csv -", 2, "standard output is named twice"),
+        ("--profile typo.toml --csv typo.toml", 2, "is an input"),
         (
             "--profile typo.toml",
             1,
@@ -72,8 +72,8 @@ fn mistakes_show_the_right_form() {
         ("--profile flat.toml", 1, "\neach link is a line [[link]]"),
         ("--profile single.toml", 1, "\neach link is a line [[link]]"),
         ("--report missing/r.html", 1, "cannot write missing/r.html"),
-        ("--arm x25519 --csv server.key", 1, "already holds a key"),
-        ("--arm x25519 --report server.key", 1, "already holds a key"),
+        ("--arm x25519 --csv server.key", 1, "already holds a secret key"),
+        ("--arm x25519 --report server.key", 1, "already holds a secret key"),
         ("--csv new --report sub/../new", 2, "named twice"),
     ] {
         let ran = experiment(&site, args);
@@ -151,7 +151,10 @@ fn refusals_and_stalls_count_as_failures() {
     assert_eq!(column(&ran.json(), "failed"), [0, 2]);
     assert_has(&ran.stderr, &["cecpq2: the server lacks this group"]);
 
-    let ran = experiment(&site, &format!("{args} {} --ca ca.pem --timeout 0.4", mock(read_all)));
+    site.write("r.html", "earlier report");
+    let stalled = format!("{args} {} --ca ca.pem --timeout 0.4 --report r.html", mock(read_all));
+    let ran = experiment(&site, &stalled);
+    assert_eq!(site.read("r.html"), "earlier report");
     ran.assert_failed(1, &["no handshake"]);
     let json: Value = serde_json::from_slice(&ran.stdout).unwrap();
     assert_eq!(json["arms"][1]["failures"]["timed out"], 2);

@@ -170,7 +170,10 @@ impl Links {
             Fault::Stalled => {
                 return anyhow!("{previous} sent no pass in 12 hours; start a new run");
             }
-            Fault::Aborted { by, body } => return self.relay_abort(by, &body),
+            Fault::Aborted { by, body } => {
+                let absent = [(!has_called, self.previous), (!has_answered, self.next)];
+                return self.relay_abort(by, &body, absent);
+            }
             Fault::Unreachable(cause) if has_answered => {
                 (self.next, format!("to answer again at {address} ({cause}); start a new run"))
             }
@@ -206,7 +209,13 @@ impl Links {
         }
     }
 
-    fn relay_abort(&mut self, sender: usize, body: &[u8]) -> anyhow::Error {
+    /// `neighbours` are the previous and the next member, each after whether it is still absent.
+    fn relay_abort(
+        &mut self,
+        sender: usize,
+        body: &[u8],
+        neighbours: [(bool, usize); 2],
+    ) -> anyhow::Error {
         let [culprit, was_silent] = match *body {
             [culprit, was_silent] if (1..=self.members()).contains(&culprit.into()) => {
                 [culprit, was_silent]
@@ -215,9 +224,14 @@ impl Links {
         };
         self.abort = Some([culprit, was_silent]);
         let name = self.name(culprit.into());
+        let remedy = match neighbours.map(|neighbour| neighbour == (true, culprit.into())) {
+            [true, _] => "it has not called, so check its --next and your --listen",
+            [_, true] => "it has not answered, so check your --next and its --listen",
+            _ => "start a new run",
+        };
         match was_silent {
             0 => anyhow!("{name} left the run; see its error, then start a new run"),
-            _ => anyhow!("another member timed out waiting for {name}; start a new run"),
+            _ => anyhow!("another member timed out waiting for {name}; {remedy}"),
         }
     }
 }
