@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+use crate::pasted;
 use crate::quantity::{CPU_TIME, FLIGHT};
 
 /// One TLS 1.3 handshake, until the client has finished. Bytes include the records' framing.
@@ -59,7 +60,7 @@ impl Costs {
     /// Reads a table for each group. Group names ignore letter case.
     pub fn from_toml(text: &str) -> Result<Self> {
         let mut costs = BTreeMap::new();
-        for (group, cost) in toml::from_str::<BTreeMap<String, Cost>>(text)? {
+        for (group, cost) in toml::from_str::<BTreeMap<String, Cost>>(&pasted::to_toml(text))? {
             cost.check().with_context(|| format!("[{group}]"))?;
             let earlier = costs.insert(group.to_ascii_lowercase(), cost);
             anyhow::ensure!(earlier.is_none(), "[{group}] appears twice; keep one");

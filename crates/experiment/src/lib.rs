@@ -7,6 +7,7 @@
 
 mod costs;
 mod design;
+mod pasted;
 mod plots;
 mod profile;
 pub mod quantity;

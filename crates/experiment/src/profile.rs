@@ -6,6 +6,7 @@ use rand::{Rng, RngExt};
 use rand_distr::StandardNormal;
 use serde::Deserialize;
 
+use crate::pasted;
 use crate::quantity::{BANDWIDTH, DELAY, FLIGHT, FRACTION, MSS, Quantity, SLOWDOWN, WEIGHT};
 
 /// The built-in profiles' names and texts.
@@ -64,7 +65,8 @@ impl Profile {
     pub fn from_toml(text: &str, name: &str) -> Result<Self> {
         const FORM: &str = "each link is a line [[link]], then lines such as rtt_ms = 30";
         let File { name: own_name, chain_bytes, link: mut kinds } =
-            toml::from_str(text).map_err(|error| anyhow!("{error}{FORM}"))?;
+            toml::from_str(&pasted::to_toml(text))
+                .map_err(|error| anyhow!("{error}{FORM}; a title or a remark starts with #"))?;
         ensure!(!kinds.is_empty(), "it has no link; {FORM}");
         if let Some(bytes) = chain_bytes {
             FLIGHT.check_key("chain_bytes", bytes.into())?;
@@ -182,7 +184,7 @@ impl Kind {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(untagged, deny_unknown_fields)]
-#[serde(expecting = "write a number with no quotes or unit, such as 0.03, \
+#[serde(expecting = "write a number with no unit, such as 0.03, \
     or { min = 10, max = 50 }, or { p5 = 10, p95 = 50 }")]
 enum Spread {
     Fixed(f64),

@@ -19,7 +19,10 @@ pub(super) fn temporary(target: &Path, is_private: bool) -> io::Result<NamedTemp
 /// that file's mode.
 pub(super) fn inherit(file: &File, old: &Metadata, is_private: bool) -> io::Result<()> {
     system::copy_owner(old, file)?;
-    if is_private { Ok(()) } else { file.set_permissions(old.permissions()) }
+    match is_private || file.metadata()?.permissions() == old.permissions() {
+        true => Ok(()),
+        false => file.set_permissions(old.permissions()),
+    }
 }
 
 /// Writes and syncs a file that is empty.

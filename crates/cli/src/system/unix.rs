@@ -51,9 +51,13 @@ pub(crate) fn make_private(file: &File) -> io::Result<()> {
     file.set_permissions(Permissions::from_mode(0o600))
 }
 
-/// Gives `file` the owner and the group of `model`.
+/// Gives `file` the owner and the group of `model`. FAT refuses even a change to the same ones.
 pub(crate) fn copy_owner(model: &Metadata, file: &File) -> io::Result<()> {
-    std::os::unix::fs::fchown(file, Some(model.uid()), Some(model.gid()))
+    let own = file.metadata()?;
+    match (own.uid(), own.gid()) == (model.uid(), model.gid()) {
+        true => Ok(()),
+        false => std::os::unix::fs::fchown(file, Some(model.uid()), Some(model.gid())),
+    }
 }
 
 /// Whether a pipe's reader takes all that was written within `limit`. It is an error if the reader

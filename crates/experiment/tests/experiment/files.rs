@@ -40,6 +40,20 @@ fn links_follow_the_profile() {
 }
 
 #[test]
+fn a_pasted_profile_reads_as_the_clean_one() {
+    let read = |text: &str| format!("{:?}", Profile::from_toml(text, "file").unwrap());
+    for pasted in [
+        PROFILE.replace('\n', "\r"),
+        format!("```toml\n{PROFILE}```"),
+        PROFILE.replace(" =", "\u{a0}=").replace('\n', "\n\u{a0}\u{a0}"),
+        PROFILE.replace("0.02", "\"0.02\"").replace("= 8, max = 12", "= \"8\", max = \"12\""),
+    ] {
+        assert_eq!(read(&pasted), read(PROFILE), "{pasted}");
+    }
+    assert!(read(&PROFILE.replace("office", "4")).contains("name: \"4\""));
+}
+
+#[test]
 fn names_keep_their_accents_and_lose_their_controls() {
     let name = |name| Profile::from_toml("[[link]]\nrtt_ms = 1", name).unwrap().name;
     assert_eq!(name("Zoe\u{308}'s\u{a0}café"), "Zoe\u{308}'s\u{a0}café");
@@ -67,7 +81,7 @@ fn mistakes_show_the_right_form() {
             "loss = 3",
             "number 2: loss cannot be 3; write a fraction from 0 to 0.999, such as 0.03",
         ),
-        ("loss = 0.02", "loss = \"2%\"", "write a number with no quotes or unit"),
+        ("loss = 0.02", "loss = \"2%\"", "write a number with no unit"),
         ("loss = 0.02", "loss = nan", "loss cannot be NaN"),
         ("loss = 0.02", "los = 0.02", "unknown field `los`, expected one of `name`"),
         ("chain_bytes", "chain", "unknown field `chain`"),
