@@ -5,13 +5,16 @@ use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
-use rustls::sign::{CertifiedKey, SingleCertAndKey};
+use rustls::sign::{CertifiedKey, SigningKey, SingleCertAndKey};
 use tempfile::NamedTempFile;
 use zeroize::Zeroizing;
 
+use super::certificate::{Certificate, Role};
+use super::key_kind;
+use crate::escape::escape;
 use crate::input;
 use crate::network::Address;
 
@@ -26,7 +29,7 @@ pub(crate) struct IdentityFiles {
 }
 
 impl IdentityFiles {
-    pub(crate) fn load(&self) -> Result<Option<Arc<SingleCertAndKey>>> {
+    pub(crate) fn load(&self, role: Role) -> Result<Option<Arc<SingleCertAndKey>>> {
         let (Some(cert), Some(key)) = (&self.cert, &self.key) else { return Ok(None) };
         let chain = read_certificates(cert)?;
         let der = PrivateKeyDer::from_pem_slice(&read_pem(key)?).ok();
@@ -37,16 +40,25 @@ impl IdentityFiles {
                  and decrypt an encrypted one with `openssl pkey`"
             )
         })?;
-        identity(chain, der).map(Some).map_err(|error| match error {
-            rustls::Error::InconsistentKeys(_) => anyhow!(
+        let own = &chain[0];
+        let version = if role == Role::Server { own.check_version() } else { Ok(()) };
+        if let Err(refusal) = own.check_key().and(version) {
+            bail!("{cert} cannot be used: {}", escape(refusal.0.as_bytes()));
+        }
+        let unsupported = key_kind::of_private(&der);
+        let signer = match (signer(der), unsupported) {
+            (Ok(signer), _) if signer.public_key().is_none_or(|public| public == own.key) => signer,
+            (_, Some(kind)) => bail!(
+                "{key} holds an unsupported kind of key ({kind}); make a new one with {}",
+                key_kind::SUPPORTED
+            ),
+            (Ok(_), None) => bail!(
                 "{key} is not the key of the first certificate in {cert}; \
                  give the matching key, and put this side's own certificate first"
             ),
-            rustls::Error::InvalidCertificate(cause) => {
-                anyhow!("{cert} cannot be used ({cause}); give an X.509 version 3 certificate")
-            }
-            _ => anyhow!("{key} cannot be used ({error}); give an RSA, ECDSA or Ed25519 key"),
-        })
+            (Err(_), None) => bail!("{key} holds a damaged private key; copy it again"),
+        };
+        Ok(Some(identity(chain.into_iter().map(|certificate| certificate.der).collect(), signer)))
     }
 }
 
@@ -70,12 +82,12 @@ impl Temporary {
         let file = file
             .and_then(|mut file| file.write_all(made.cert.pem().as_bytes()).map(|()| file))
             .context("cannot save a temporary certificate; set TMPDIR, or give --cert and --key")?;
-        let identity = identity(vec![made.cert.der().clone()], made.signing_key.into())?;
+        let identity = identity(vec![made.cert.der().clone()], signer(made.signing_key.into())?);
         Ok(Self { identity, names, file })
     }
 }
 
-pub(crate) fn read_certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
+pub(super) fn read_certificates(path: &Path) -> Result<Vec<Certificate>> {
     let (pem, path) = (read_pem(path)?, input::name(path));
     let certificates: Vec<_> = CertificateDer::pem_slice_iter(&pem)
         .collect::<Result<_, _>>()
@@ -85,18 +97,25 @@ pub(crate) fn read_certificates(path: &Path) -> Result<Vec<CertificateDer<'stati
         "{path} holds no certificate; give a PEM file with a CERTIFICATE block, \
          and convert a binary one with `openssl x509 -inform der`"
     );
-    Ok(certificates)
+    let parse = |(der, number)| {
+        Certificate::parse(der)
+            .map_err(|_| anyhow!("certificate {number} in {path} is damaged; copy it again"))
+    };
+    certificates.iter().zip(1..).map(parse).collect()
 }
 
 /// A system's whole bundle of roots takes about a quarter of a mebibyte.
 const MAX_PEM_MIB: u64 = 4;
 
+fn signer(key: PrivateKeyDer<'static>) -> Result<Arc<dyn SigningKey>, rustls::Error> {
+    rustls::crypto::aws_lc_rs::default_provider().key_provider.load_private_key(key)
+}
+
 fn identity(
     chain: Vec<CertificateDer<'static>>,
-    key: PrivateKeyDer<'static>,
-) -> Result<Arc<SingleCertAndKey>, rustls::Error> {
-    let provider = rustls::crypto::aws_lc_rs::default_provider();
-    Ok(Arc::new(CertifiedKey::from_der(chain, key, &provider)?.into()))
+    key: Arc<dyn SigningKey>,
+) -> Arc<SingleCertAndKey> {
+    Arc::new(CertifiedKey::new(chain, key).into())
 }
 
 /// The file without the byte-order marks and indentation that would hide its blocks from the parser.

@@ -15,9 +15,10 @@ use tokio_rustls::TlsConnector;
 
 use super::failure::Failure;
 use super::options::Timeout;
+use super::socket::Socket;
 use super::summary::Summary;
+use super::verifier;
 use super::wire::Wire;
-use super::{relay, trust};
 use crate::network::Address;
 
 pub(crate) type Stream = tokio_rustls::client::TlsStream<Wire>;
@@ -27,7 +28,7 @@ pub(crate) struct TargetArgs {
     /// The server
     #[arg(value_name = "HOST:PORT")]
     address: Address,
-    /// Trust these certificates (PEM) in place of the system's
+    /// Trust only these CAs and pinned certificates (PEM), in place of the system's
     #[arg(long, value_name = "FILE")]
     ca: Option<PathBuf>,
     /// The name that the server's certificate must have [default: HOST]
@@ -61,7 +62,7 @@ impl Target {
         let name = ServerName::try_from(name.clone()).ok().with_context(|| {
             format!("{name:?} is neither a DNS name nor an IP address; give one with --server-name")
         })?;
-        let verifier = trust::of_servers(ca)?;
+        let verifier = verifier::of_servers(ca)?;
         Ok(Self { address, limit, name, verifier })
     }
 
@@ -74,7 +75,7 @@ impl Target {
     }
 
     pub(crate) async fn dial(&self) -> Result<Wire, Failure> {
-        Ok(Wire::new(relay::dial(&self.address, self.limit).await?))
+        Ok(Wire::new(Socket::dial(&self.address, self.limit).await?))
     }
 
     /// Computes on the calling thread. The time reported includes making the key shares.

@@ -8,17 +8,20 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use rustls::ClientConfig;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
+use super::certificate::Role;
 use super::certs::IdentityFiles;
 use super::client::{Stream, Target, TargetArgs};
 use super::failure::{Cause, Failure};
-use super::listen::{self, Listener, MAX_TUNNELS};
+use super::listen::{self, Listener, MAX_TUNNELS, Reach};
+use super::lobby::SLOW_HANDSHAKES;
 use super::log::Log;
 use super::options::GroupList;
-use super::relay::PlainEnd;
+use super::relay::relay;
+use super::socket::Socket;
+use super::summary::Summary;
 use super::{pipe, reactor};
 use crate::network::Address;
 use crate::output;
@@ -34,6 +37,9 @@ pub(crate) struct Args {
     /// Accept plain TCP here, and carry each connection to the server
     #[arg(long, value_name = "ADDR")]
     listen: Option<Address>,
+    /// Let --listen take an address other than loopback, where anyone could use the tunnel
+    #[arg(long)]
+    allow_anyone: bool,
     /// Only shake hands, and describe the handshake in JSON
     #[arg(long, conflicts_with = "listen")]
     json: bool,
@@ -43,13 +49,23 @@ pub(crate) async fn run(args: Args, allow_broken: bool) -> Result<()> {
     let groups = args.groups.allowed(allow_broken)?;
     let target = Target::new(args.target)?;
     let mut config = target.config(&groups)?;
-    if let Some(identity) = args.identity.load()? {
+    if let Some(identity) = args.identity.load(Role::Client)? {
         config.client_auth_cert_resolver = identity;
     }
     let config = Arc::new(config);
     if let Some(address) = args.listen {
         let slow = groups.iter().any(|group| group.is_slow());
-        return Tunnel::run(Listener::bind(&address)?, target, config, slow).await;
+        let reach = match args.allow_anyone {
+            true => Reach::Anywhere,
+            false => Reach::Loopback(format!(
+                "anyone on the network could reach {} through it; \
+                 give --listen 127.0.0.1:{}, or pass --allow-anyone",
+                target.address, address.port
+            )),
+        };
+        let listener = Listener::bind(&address, reach)?;
+        listener.refuse_loop(&target.address, target.limit).await?;
+        return Tunnel::run(listener, target, config, slow).await;
     }
 
     let session = async {
@@ -84,7 +100,9 @@ struct Tunnel {
     slow: bool,
     /// A burst of connections queues here, where no time limit runs, and not at the server.
     handshakes: Semaphore,
-    open: Semaphore,
+    /// A client that has stopped sending may be waiting for an answer, or may have gone and left
+    /// data to deliver. Such clients first queue here, so that they cannot hold up the live ones.
+    ended: Semaphore,
     log: Log,
 }
 
@@ -96,36 +114,47 @@ impl Tunnel {
         slow: bool,
     ) -> Result<()> {
         Log::during(async |log| {
-            if !listener.address.ip().to_canonical().is_loopback() {
-                log.line("warning: anyone who can reach this address can use the tunnel");
-            }
-            let [_, tunnels] = listen::fit_to_file_limit([0, MAX_TUNNELS], &log);
+            let places = listen::fit_to_file_limit(MAX_TUNNELS, 2, &log);
             // The server may well have fewer cores than this machine.
-            let handshakes = Semaphore::new(if slow { 4 } else { 128 });
-            let open = Semaphore::new(tunnels);
-            let tunnel = Arc::new(Self { target, config, slow, handshakes, open, log });
-            let handle = |stream, peer| tunnel.clone().handle(stream, peer);
-            listener.run(&tunnel.log, handle, || {}).await;
+            let at_once = if slow { SLOW_HANDSHAKES } else { 128 };
+            let (handshakes, ended) = (Semaphore::new(at_once), Semaphore::new(at_once / 4));
+            let tunnel = Arc::new(Self { target, config, slow, handshakes, ended, log });
+            let handle = |plain: Socket, peer| {
+                plain.reset_on_close(true);
+                tunnel.clone().handle(plain, peer)
+            };
+            listener.run(&tunnel.log, places, handle, || {}, || {}).await;
         })
         .await;
         Ok(())
     }
 
-    async fn handle(self: Arc<Self>, plain: TcpStream, peer: SocketAddr) {
-        let outcome = self.carry(plain, peer).await.unwrap_or_else(|failure| failure.to_string());
+    async fn handle(self: Arc<Self>, plain: Socket, peer: SocketAddr) {
+        let outcome = self.carry(&plain, peer).await.unwrap_or_else(|failure| failure.to_string());
         self.log.line(format_args!("{peer}: {outcome}"));
     }
 
-    async fn carry(&self, plain: TcpStream, peer: SocketAddr) -> Result<String, Failure> {
-        let plain = PlainEnd::new(plain)?;
-        let full = |_| Failure::new(Cause::Connection, "too many tunnels are open");
-        let _open = self.open.try_acquire().map_err(full)?;
-        let turn = self.handshakes.acquire().await;
-        let handshake = self.target.handshake(self.target.dial().await?, self.config.clone());
-        let (mut stream, summary) =
-            if self.slow { reactor::run_off(&[], handshake).await? } else { handshake.await? };
-        drop(turn);
+    async fn carry(&self, plain: &Socket, peer: SocketAddr) -> Result<String, Failure> {
+        let (stream, summary) = tokio::select! {
+            biased;
+            () = plain.abandoned() => return Err(Failure::abandoned()),
+            result = self.handshake_for(plain) => result?,
+        };
         self.log.line(format_args!("{peer}: {summary}"));
-        plain.relay(&mut stream).await
+        let secure = stream.get_ref().0.socket.clone();
+        secure.reset_on_close(true);
+        relay(plain, &secure, stream).await
+    }
+
+    async fn handshake_for(&self, plain: &Socket) -> Result<(Stream, Summary), Failure> {
+        let turn = self.handshakes.acquire().await;
+        let _turns = if plain.has_ended().await {
+            drop(turn);
+            (Some(self.ended.acquire().await), self.handshakes.acquire().await)
+        } else {
+            (None, turn)
+        };
+        let handshake = self.target.handshake(self.target.dial().await?, self.config.clone());
+        if self.slow { reactor::run_off(&[], handshake).await } else { handshake.await }
     }
 }

@@ -7,6 +7,7 @@ use rustls::{
     AlertDescription as Alert, CertificateError, Error, PeerIncompatible, PeerMisbehaved,
 };
 
+use super::certificate::Refusal;
 use crate::escape::escape;
 
 #[derive(Debug)]
@@ -37,6 +38,15 @@ impl Failure {
         let detail = format!("timed out after {limit:?}; a slow peer needs a longer --timeout");
         Self::new(Cause::TimedOut, detail)
     }
+
+    pub(super) fn abandoned() -> Self {
+        Self::new(Cause::Connection, "the client left before it was served")
+    }
+
+    pub(super) fn input_refused() -> Self {
+        let detail = "the server closed the connection before it had taken all of the input";
+        Self::new(Cause::Connection, detail)
+    }
 }
 
 impl From<io::Error> for Failure {
@@ -46,6 +56,9 @@ impl From<io::Error> for Failure {
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
                 Self::new(Cause::Connection, "the peer hung up early, so data may be missing")
             }
+            Err(error) if error.kind() == io::ErrorKind::ConnectionReset => {
+                Self::new(Cause::Connection, "it was reset, so data may be missing")
+            }
             Err(error) => Self::new(Cause::Connection, error),
         }
     }
@@ -53,7 +66,18 @@ impl From<io::Error> for Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
+        if let Error::InvalidCertificate(CertificateError::Other(other)) = &error
+            && let Some(refusal) = other.0.downcast_ref::<Refusal>()
+        {
+            return Self::new(Cause::Certificate, refusal);
+        }
         let (cause, remedy) = match &error {
+            Error::InvalidCertificate(CertificateError::Expired) => {
+                return Self::new(Cause::Certificate, format_args!("it has expired; {RENEW}"));
+            }
+            Error::InvalidCertificate(CertificateError::NotValidYet) => {
+                return Self::new(Cause::Certificate, format_args!("it is not valid yet; {RENEW}"));
+            }
             Error::InvalidCertificate(error) => (Cause::Certificate, certificate_remedy(error)),
             Error::NoCertificatesPresented => {
                 (Cause::Certificate, "the client needs --cert and --key")
@@ -61,6 +85,9 @@ impl From<Error> for Failure {
             Error::AlertReceived(alert) => alert_remedy(*alert),
             Error::PeerIncompatible(PeerIncompatible::NoKxGroupsInCommon) => {
                 (Cause::NoCommonGroup, "the two sides' --groups must overlap")
+            }
+            Error::PeerIncompatible(PeerIncompatible::NoSignatureSchemesInCommon) => {
+                (Cause::Certificate, "the peer does not support the kind of key in --cert")
             }
             Error::PeerIncompatible(_) => (Cause::Protocol, "the peer must speak TLS 1.3"),
             Error::PeerMisbehaved(PeerMisbehaved::InvalidKeyShare) => {
@@ -87,17 +114,16 @@ impl fmt::Display for Failure {
 
 impl std::error::Error for Failure {}
 
+pub(super) const RENEW: &str = "renew it, or correct this machine's clock";
+
 fn certificate_remedy(error: &CertificateError) -> &'static str {
     use CertificateError::*;
     match error {
         UnknownIssuer | BadSignature => {
-            "trust its issuer with --ca on a client, or --client-ca on a server"
+            "put it or its issuer in --ca on a client, or in --client-ca on a server"
         }
         NotValidForName | NotValidForNameContext { .. } => {
             "give --server-name one of its subjectAltName entries"
-        }
-        Expired | ExpiredContext { .. } | NotValidYet | NotValidYetContext { .. } => {
-            "renew it, or correct this machine's clock"
         }
         _ => "the peer needs an X.509 version 3 certificate that is meant for its role",
     }
@@ -105,10 +131,14 @@ fn certificate_remedy(error: &CertificateError) -> &'static str {
 
 fn alert_remedy(alert: Alert) -> (Cause, &'static str) {
     match alert {
-        // RFC 8446, section 4.1.1. The alerts also cover cipher suites, which seldom fail to overlap.
-        Alert::HandshakeFailure | Alert::InsufficientSecurity => {
-            (Cause::NoCommonGroup, "`isokex tls probe` lists the groups to give --groups")
-        }
+        // RFC 8446, section 4.1.1. The alerts also cover cipher suites, which seldom fail to overlap,
+        // and signature schemes. Nothing tells the client which of these the server meant.
+        Alert::HandshakeFailure | Alert::InsufficientSecurity => (
+            Cause::NoCommonGroup,
+            "`isokex tls probe` lists the groups to give --groups; if it finds none, the server's \
+             certificate may have an unsupported kind of key, such as secp256k1, Ed448, \
+             or EC with explicit parameters",
+        ),
         Alert::CertificateRequired => (Cause::Certificate, "the server wants --cert and --key"),
         Alert::BadCertificate
         | Alert::UnsupportedCertificate
@@ -117,9 +147,10 @@ fn alert_remedy(alert: Alert) -> (Cause, &'static str) {
         | Alert::CertificateUnknown
         | Alert::UnknownCA
         | Alert::AccessDenied
-        | Alert::DecryptError => {
-            (Cause::Certificate, "the peer does not trust this side's certificate")
-        }
+        | Alert::DecryptError => (
+            Cause::Certificate,
+            "the peer does not trust this side's certificate; its log says why",
+        ),
         Alert::ProtocolVersion => (Cause::Protocol, "the peer must speak TLS 1.3"),
         _ => (Cause::Protocol, "the peer's log may say why"),
     }

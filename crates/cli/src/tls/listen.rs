@@ -1,64 +1,126 @@
 //! Accepting connections until a signal asks for a stop.
 
 use std::io;
-use std::net::SocketAddr;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use anyhow::{Context, Result, ensure};
+use socket2::SockRef;
+use tokio::net::{TcpListener, TcpSocket, lookup_host};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::{JoinSet, yield_now};
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
 use super::log::Log;
-use super::relay;
+use super::socket::Socket;
 use crate::network::Address;
 
 /// Tunnels that one process keeps open at once.
 pub(crate) const MAX_TUNNELS: usize = 4096;
 
+/// Who may connect to a listener.
+pub(crate) enum Reach {
+    Anywhere,
+    /// An address other than loopback is refused, with this reason and remedy.
+    Loopback(String),
+}
+
 pub(crate) struct Listener {
     socket: TcpListener,
     stop: Stop,
-    pub(crate) address: SocketAddr,
+    address: SocketAddr,
 }
 
 impl Listener {
-    pub(crate) fn bind(address: &Address) -> Result<Self> {
-        let socket = bind(address)
-            .with_context(|| format!("cannot listen on {address}; try another --listen"))?;
+    pub(crate) fn bind(address: &Address, reach: Reach) -> Result<Self> {
+        let failed = || format!("cannot listen on {address}; try another --listen");
+        let local = address.for_listening().with_context(failed)?;
+        if let Reach::Loopback(reason) = reach {
+            ensure!(
+                local.ip().to_canonical().is_loopback(),
+                "{local} is not a loopback address, so {reason}"
+            );
+        }
+        let socket = bind(local).with_context(failed)?;
         Ok(Self { address: socket.local_addr()?, socket, stop: Stop::new()? })
     }
 
-    /// Starts `handle` for each connection. After a signal it accepts no more, calls `on_stop`, and
-    /// gives the open ones [`GRACE`] to finish, or until a second signal.
+    /// Refuses a tunnel whose connections to `target` could come back to this listener.
+    pub(crate) async fn refuse_loop(&self, target: &Address, limit: Duration) -> Result<()> {
+        if target.port != self.address.port() {
+            return Ok(());
+        }
+        // A name that is unknown now may be known by the time of the first connection.
+        let found = timeout(limit, lookup_host((&*target.host, target.port))).await;
+        ensure!(
+            !found.into_iter().flatten().flatten().any(|found| self.receives(found)),
+            "{target} is this tunnel's own address, so it would connect to itself without end; \
+             give --listen another port"
+        );
+        Ok(())
+    }
+
+    /// Whether this listener gets a connection to `target`, which has its port.
+    fn receives(&self, mut target: SocketAddr) -> bool {
+        target.set_ip(match target.ip().to_canonical() {
+            // A connection to the unspecified address goes to loopback.
+            IpAddr::V4(Ipv4Addr::UNSPECIFIED) => Ipv4Addr::LOCALHOST.into(),
+            IpAddr::V6(Ipv6Addr::UNSPECIFIED) => Ipv6Addr::LOCALHOST.into(),
+            ip => ip,
+        });
+        match self.address.ip().to_canonical() {
+            IpAddr::V4(Ipv4Addr::UNSPECIFIED) => target.is_ipv4() && is_local(target),
+            IpAddr::V6(Ipv6Addr::UNSPECIFIED) => {
+                let only_v6 = SockRef::from(&self.socket).only_v6().unwrap_or(false);
+                (target.is_ipv6() || !only_v6) && is_local(target)
+            }
+            own => own == target.ip(),
+        }
+    }
+
+    /// Starts `handle` for each connection. While all `places` are taken, it calls `make_room` again
+    /// and again, and new connections wait in the system's queue. After a signal it accepts no more,
+    /// calls `on_stop`, and gives the open ones [`GRACE`] to finish, or until a second signal.
     pub(crate) async fn run<F: Future<Output = ()> + Send + 'static>(
         self,
         log: &Log,
-        handle: impl Fn(TcpStream, SocketAddr) -> F,
+        places: usize,
+        handle: impl Fn(Socket, SocketAddr) -> F,
+        make_room: impl Fn(),
         on_stop: impl FnOnce(),
     ) {
         let Self { socket, mut stop, address } = self;
         log.line(format_args!("listening on {address}"));
+        let places = Arc::new(Semaphore::new(places));
         let mut tasks = JoinSet::new();
-        loop {
-            tokio::select! {
-                biased;
-                () = stop.signal() => break,
-                Some(_) = tasks.join_next() => {}
-                accepted = socket.accept() => match accepted {
+        let accept = async {
+            loop {
+                let place = take_place(&places, &make_room).await;
+                match socket.accept().await {
                     Ok((stream, peer)) => {
-                        if relay::tune(&stream).is_ok() {
-                            tasks.spawn(handle(stream, peer));
+                        if let Ok(connection) = Socket::new(stream) {
+                            let work = handle(connection, peer);
+                            tasks.spawn(async move {
+                                work.await;
+                                drop(place);
+                            });
                         }
-                        // Lets displaced clients close, so that a flood cannot use up descriptors.
+                        // Lets displaced clients close, and so give up their places.
                         yield_now().await;
                     }
                     Err(error) => {
                         log.line(format_args!("cannot accept a connection: {error}"));
                         sleep(Duration::from_millis(20)).await;
                     }
-                },
+                }
+                while tasks.try_join_next().is_some() {}
             }
+        };
+        tokio::select! {
+            biased;
+            () = stop.signal() => {}
+            () = accept => {}
         }
         drop(socket);
         on_stop();
@@ -72,30 +134,50 @@ impl Listener {
     }
 }
 
-/// Raises the limit on open files, and shrinks the wanted numbers of handshakes (one descriptor
-/// each) and tunnels (two) in proportion if it is still too low for them.
-pub(crate) fn fit_to_file_limit(wanted: [usize; 2], log: &Log) -> [usize; 2] {
-    const SPARE: u64 = 128;
-    let needed = (wanted[0] + 2 * wanted[1]) as u64;
+/// Raises the limit on open files, and gives how many of the `wanted` connections fit under it.
+pub(crate) fn fit_to_file_limit(wanted: usize, files_each: u64, log: &Log) -> usize {
+    /// For the standard streams, the runtime, the listener and name look-ups.
+    const SPARE: u64 = 64;
+    let needed = wanted as u64 * files_each + SPARE;
     let limit = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
-    let available = limit.saturating_sub(SPARE);
-    if available >= needed {
+    if limit >= needed {
         return wanted;
     }
-    let [handshakes, tunnels] = wanted.map(|n| (n as u64 * available).div_ceil(needed) as usize);
+    let places = ((limit - SPARE.min(limit / 2)) / files_each).clamp(1, wanted as u64);
     log.line(format_args!(
-        "only {limit} files may be open, so the limits on connections fall to {}%; \
-         raise `ulimit -n` to {}",
-        100 * available / needed,
-        needed + SPARE
+        "only {limit} files may be open, so connections beyond {places} will queue; \
+         raise `ulimit -n` to {needed} for {wanted}"
     ));
-    [handshakes.max(1), tunnels.max(1)]
+    places as usize
 }
 
 const GRACE: Duration = Duration::from_secs(5);
 
-fn bind(address: &Address) -> io::Result<TcpListener> {
-    let address = address.for_listening()?;
+async fn take_place(places: &Arc<Semaphore>, make_room: impl Fn()) -> OwnedSemaphorePermit {
+    loop {
+        if places.available_permits() == 0 {
+            make_room();
+        }
+        let place = timeout(Duration::from_millis(100), places.clone().acquire_owned());
+        if let Ok(Ok(place)) = place.await {
+            return place;
+        }
+    }
+}
+
+/// Whether the address is this machine's. The route to such an address starts at that address, and
+/// connecting a UDP socket looks up the route without sending anything.
+fn is_local(address: SocketAddr) -> bool {
+    let any: IpAddr =
+        if address.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
+    let source = || {
+        let socket = UdpSocket::bind((any, 0))?;
+        socket.connect(address).and_then(|()| socket.local_addr())
+    };
+    address.ip().is_loopback() || source().is_ok_and(|source| source.ip() == address.ip())
+}
+
+fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
     // On Windows the option would let another program take the port.
     socket.set_reuseaddr(cfg!(unix))?;

@@ -3,15 +3,22 @@
 //! Refusing newcomers when the lobby is full would let idle clients lock everyone out. So a newcomer
 //! always gets in, and the oldest client from the busiest source leaves. A flood from one source
 //! then displaces only itself.
+//!
+//! The server can also run out of file descriptors before the lobby is full. Newcomers then queue,
+//! and only a client that has stalled leaves, so that a burst of honest clients loses nobody.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::net::{IpAddr, Ipv6Addr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use tokio::sync::{Semaphore, oneshot};
 
 use super::reactor;
+
+/// Handshakes in a slow group that one `tls connect --listen` makes at once.
+pub(crate) const SLOW_HANDSHAKES: usize = 4;
 
 #[derive(Clone)]
 pub(crate) struct Lobby(Arc<Mutex<Seats>>);
@@ -34,8 +41,22 @@ impl Lobby {
             turns: Arc::new(Semaphore::new(reactor::cores())),
         });
         let (notice, evicted) = oneshot::channel();
-        source.clients.insert(arrival, notice);
+        source.clients.insert(arrival, Client { since: Instant::now(), _notice: notice });
         Seat { lobby: self.clone(), source: key, arrival, evicted, turns: source.turns.clone() }
+    }
+
+    /// Evicts as for a newcomer, but only if that client has been here for long.
+    pub(crate) fn evict_stalled(&self) {
+        const STALLED: Duration = Duration::from_secs(2);
+        let mut seats = self.seats();
+        let clients: usize = seats.sources.values().map(|source| source.clients.len()).sum();
+        // A few slow handshakes may honestly take that long, and they do not fill the server.
+        if let Some((key, oldest)) = seats.next_to_leave()
+            && clients > SLOW_HANDSHAKES
+            && seats.sources[&key].clients[&oldest].since.elapsed() > STALLED
+        {
+            seats.remove(key, oldest);
+        }
     }
 
     pub(crate) fn evict_all(&self) {
@@ -74,17 +95,28 @@ struct Seats {
 }
 
 struct Source {
-    /// By order of arrival, and never empty. Dropping a sender tells its client to leave.
-    clients: BTreeMap<u64, oneshot::Sender<()>>,
+    /// By order of arrival, and never empty.
+    clients: BTreeMap<u64, Client>,
     turns: Arc<Semaphore>,
 }
 
+struct Client {
+    since: Instant,
+    /// Dropping this tells the client to leave.
+    _notice: oneshot::Sender<()>,
+}
+
 impl Seats {
-    fn evict(&mut self) {
+    /// The busiest source, and its oldest client.
+    fn next_to_leave(&self) -> Option<(IpAddr, u64)> {
         let candidates = self.sources.iter().filter_map(|(&key, source)| {
             Some((source.clients.len(), Reverse(*source.clients.keys().next()?), key))
         });
-        if let Some((_, Reverse(oldest), key)) = candidates.max() {
+        candidates.max().map(|(_, Reverse(oldest), key)| (key, oldest))
+    }
+
+    fn evict(&mut self) {
+        if let Some((key, oldest)) = self.next_to_leave() {
             self.remove(key, oldest);
         }
     }

@@ -1,9 +1,11 @@
 //! `isokex tls`: a server, a client, a tunnel and a probe, on rustls.
 
+mod certificate;
 mod certs;
 mod client;
 mod connect;
 mod failure;
+mod key_kind;
 mod listen;
 mod lobby;
 mod log;
@@ -16,8 +18,11 @@ mod probe;
 mod reactor;
 mod relay;
 mod serve;
+mod socket;
+mod stdio;
 mod summary;
 mod trust;
+mod verifier;
 mod wire;
 
 use anyhow::{Context, Result};

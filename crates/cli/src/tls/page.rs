@@ -12,7 +12,7 @@ use crate::escape::escape;
 
 /// Answers one HTTP/1 request, whatever its path, and closes the connection.
 pub(crate) async fn answer(
-    stream: &mut Stream<'_>,
+    stream: &mut Stream,
     summary: &Summary,
     offered: &[NamedGroup],
 ) -> io::Result<()> {
@@ -53,7 +53,7 @@ enum Request {
     },
 }
 
-async fn read_request(stream: &mut Stream<'_>) -> io::Result<Request> {
+async fn read_request(stream: &mut Stream) -> io::Result<Request> {
     const TOO_LARGE: Request = Request::Refused("431 Request Header Fields Too Large");
     const BAD: Request = Request::Refused("400 Bad Request");
     let mut head = Vec::with_capacity(1024);

@@ -1,94 +1,141 @@
 //! Standard input and output, joined to a TLS connection.
 
-use std::io::{ErrorKind, IsTerminal, Write};
+use std::io::{self, ErrorKind, IsTerminal};
 use std::pin::pin;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use tokio::io::{self, AsyncReadExt, AsyncWriteExt, ReadHalf, WriteHalf};
-use tokio::sync::oneshot;
-use tokio::time::sleep;
+use anyhow::{Context, Result, anyhow};
+use tokio::io::{AsyncReadExt, AsyncWriteExt, ReadHalf, WriteHalf};
+use tokio::sync::SetOnce;
+use tokio::time::{Instant, sleep, timeout_at};
 
 use super::client::Stream;
 use super::failure::Failure;
+use super::socket::Socket;
+use super::stdio;
 use crate::escape::escape_lines;
 
-/// The end of the input closes only the sending side. After the server has closed its own, input is
-/// still sent for as long as it keeps coming.
+/// Each direction ends by itself. Success means that all of the input was sent, and that the server
+/// ended its answer cleanly or nobody reads the answer any more. A failure resets the connection.
 pub(crate) async fn run(stream: Stream) -> Result<()> {
-    let (reader, writer) = io::split(stream);
-    let (server_done, server_is_done) = oneshot::channel::<()>();
-    let mut download = pin!(async {
-        let _until_done = server_done;
-        download(reader).await
+    let socket = stream.get_ref().0.socket.clone();
+    socket.reset_on_close(true);
+    let pipe = Pipe { socket, finished: SetOnce::new(), unwanted: SetOnce::new() };
+    let (reader, writer) = tokio::io::split(stream);
+    let mut download = pin!(pipe.download(reader));
+    let mut upload = pin!(async {
+        tokio::select! {
+            biased;
+            result = pipe.upload(writer) => result,
+            error = pipe.give_up() => Err(error),
+        }
     });
-    let mut upload = pin!(upload(writer, server_is_done));
     tokio::select! {
-        result = &mut download => match result? {
-            Output::Complete => upload.await,
-            Output::Unwanted => Ok(()),
-        },
+        result = &mut download => {
+            result?;
+            upload.await?;
+        }
         result = &mut upload => match result {
-            Err(error) if !error.is::<Failure>() => Err(error),
-            // If sending failed, the server's alert says why.
-            _ => download.await.and(result),
+            Ok(()) => tokio::select! {
+                biased;
+                _ = pipe.unwanted.wait() => {}
+                result = download => result?,
+            },
+            // What the server sent is still printed, and its alert may say why sending failed.
+            Err(error) if error.is::<Failure>() => return download.await.and(Err(error)),
+            Err(error) => return Err(error),
         },
     }
+    pipe.socket.reset_on_close(false);
+    Ok(())
 }
 
-const CHUNK: usize = 64 << 10;
-/// How long the input may be silent once the server has finished.
-const PATIENCE: Duration = Duration::from_millis(500);
-const CUT_SHORT: &str = "the server has finished but the input has not; no more of it is sent";
+/// How long the input may take to end once the server, or the reader of the output, has gone.
+const PATIENCE: Duration = Duration::from_secs(5);
+/// How long to wait for a reset, or for more typing, once the server has finished.
+const MOMENT: Duration = Duration::from_millis(500);
 
-enum Output {
-    Complete,
-    /// Its reader has gone, as `head` does.
-    Unwanted,
+struct Pipe {
+    socket: Socket,
+    /// Set once the server has closed its sending side.
+    finished: SetOnce<()>,
+    /// Set once the reader of standard output has gone, as `head` does.
+    unwanted: SetOnce<()>,
 }
 
-async fn download(mut reader: ReadHalf<Stream>) -> Result<Output> {
-    let terminal = std::io::stdout().is_terminal();
-    let (mut stdout, mut buffer) = (io::stdout(), vec![0; CHUNK]);
-    while let length @ 1.. = reader.read(&mut buffer).await.map_err(Failure::from)? {
-        let escaped = terminal.then(|| escape_lines(&buffer[..length]));
-        let bytes = escaped.as_ref().map_or(&buffer[..length], String::as_bytes);
-        match stdout.write_all(bytes).await.and(stdout.flush().await) {
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => return Ok(Output::Unwanted),
-            result => result.context("cannot write to standard output")?,
+impl Pipe {
+    /// Unwanted output is still read, since the server may stop reading while it cannot write.
+    async fn download(&self, mut reader: ReadHalf<Stream>) -> Result<()> {
+        let terminal = io::stdout().is_terminal();
+        loop {
+            let mut bytes = Vec::with_capacity(stdio::CHUNK);
+            if reader.read_buf(&mut bytes).await.map_err(Failure::from)? == 0 {
+                let _ = self.finished.set(());
+                return stdio::close_output().context("cannot close standard output");
+            }
+            if self.unwanted.initialized() {
+                continue;
+            }
+            match stdio::write(if terminal { escape_lines(&bytes).into() } else { bytes }).await {
+                Err(error) if error.kind() == ErrorKind::BrokenPipe => drop(self.unwanted.set(())),
+                result => result.context("cannot write to standard output")?,
+            }
         }
     }
-    Ok(Output::Complete)
-}
 
-async fn upload(
-    mut writer: WriteHalf<Stream>,
-    mut server_is_done: oneshot::Receiver<()>,
-) -> Result<()> {
-    let (mut stdin, mut buffer) = (io::stdin(), vec![0; CHUNK]);
-    loop {
-        let silence = async {
-            if !server_is_done.is_terminated() {
-                let _ = (&mut server_is_done).await;
-            }
-            sleep(PATIENCE).await;
+    async fn upload(&self, mut writer: WriteHalf<Stream>) -> Result<()> {
+        let (terminal, mut input) = (io::stdin().is_terminal(), stdio::read());
+        let mut late_write = None;
+        let input_ended = loop {
+            let piece = tokio::select! {
+                biased;
+                piece = input.recv() => piece,
+                // A terminal's input never ends by itself, and all that was typed has been sent.
+                () = self.pause_after_output(), if terminal => break false,
+            };
+            let Some(piece) = piece else { break true };
+            let piece = piece.context("cannot read standard input")?;
+            let late = self.finished.initialized();
+            let send = async {
+                writer.write_all(&piece).await?;
+                writer.flush().await?;
+                self.socket.sent().await
+            };
+            send.await.map_err(|_| Failure::input_refused())?;
+            late_write = late.then(Instant::now);
         };
-        let length = tokio::select! {
-            length = stdin.read(&mut buffer) => length.context("cannot read standard input")?,
-            // No close_notify, as the input has not ended: the server must not take it for whole.
-            () = silence => {
-                if !std::io::stdin().is_terminal() {
-                    let _ = writeln!(std::io::stderr(), "warning: {CUT_SHORT}");
-                }
-                return Ok(());
-            }
-        };
-        if length == 0 {
+        // A server that has finished may have closed altogether. Only its reset shows that.
+        if let Some(time) = late_write
+            && timeout_at(time + MOMENT, self.socket.failed()).await.is_ok()
+        {
+            return Err(Failure::input_refused().into());
+        }
+        if input_ended {
             // All is sent, and a server that has answered may be gone already.
             let _ = writer.shutdown().await;
-            return Ok(());
         }
-        writer.write_all(&buffer[..length]).await.map_err(Failure::from)?;
-        writer.flush().await.map_err(Failure::from)?;
+        Ok(())
+    }
+
+    async fn pause_after_output(&self) {
+        tokio::select! {
+            _ = self.finished.wait() => {}
+            _ = self.unwanted.wait() => {}
+        }
+        sleep(MOMENT).await;
+    }
+
+    /// Ends the wait for an input that may never end, once the connection has lost its purpose.
+    async fn give_up(&self) -> anyhow::Error {
+        let server_gone = async {
+            self.finished.wait().await;
+            self.socket.failed().await;
+        };
+        let cause = tokio::select! {
+            () = server_gone => "the server closed the connection",
+            _ = self.unwanted.wait() => "standard output was closed",
+        };
+        sleep(PATIENCE).await;
+        anyhow!("{cause} before the input had ended, so the rest of the input was not sent")
     }
 }

@@ -3,7 +3,7 @@
 use std::future::poll_fn;
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::pin::Pin;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::task::Poll;
 use std::time::{Duration, Instant};
@@ -14,22 +14,23 @@ use rustls::server::Acceptor;
 use rustls::sign::SingleCertAndKey;
 use rustls::{NamedGroup, ServerConfig};
 use tokio::io::{self, AsyncWriteExt};
-use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 use tokio_rustls::{LazyConfigAcceptor, StartHandshake};
 
+use super::certificate::Role;
 use super::certs::{IdentityFiles, Temporary};
-use super::failure::{Cause, Failure};
-use super::listen::{self, Listener, MAX_TUNNELS};
+use super::failure::Failure;
+use super::listen::{self, Listener, MAX_TUNNELS, Reach};
 use super::lobby::{Lobby, Seat};
 use super::log::Log;
 use super::options::{GroupList, Timeout, list};
 use super::participation::{SIGNAL, Timings};
-use super::relay::{self, PlainEnd};
+use super::relay::relay;
+use super::socket::Socket;
 use super::summary::Summary;
 use super::wire::Wire;
-use super::{page, reactor, trust};
+use super::{page, reactor, verifier};
 use crate::network::Address;
 
 #[derive(clap::Args)]
@@ -41,12 +42,15 @@ pub(crate) struct Args {
     groups: GroupList,
     #[command(flatten)]
     identity: IdentityFiles,
-    /// Admit only clients with a certificate from one of these (PEM)
+    /// Admit only clients whose certificate is in this file, or comes from a CA in it (PEM)
     #[arg(long, value_name = "FILE")]
     client_ca: Option<PathBuf>,
     /// Carry each connection on to this address, as plain TCP
     #[arg(long, value_name = "ADDR")]
     forward: Option<Address>,
+    /// Let --forward serve an address other than loopback without --client-ca
+    #[arg(long)]
+    allow_anyone: bool,
     #[command(flatten)]
     timeout: Timeout,
     /// Unfinished handshakes to keep; one more displaces the busiest address's oldest
@@ -60,12 +64,24 @@ pub(crate) struct Args {
 
 pub(crate) async fn run(args: Args, allow_broken: bool) -> Result<()> {
     let groups = args.groups.allowed(allow_broken)?;
-    let (identity, temporary) = match args.identity.load()? {
+    let (identity, temporary) = match args.identity.load(Role::Server)? {
         Some(identity) => (identity, None),
         None => Temporary::new(&args.listen).map(|made| (made.identity.clone(), Some(made)))?,
     };
     let configs = configs(&groups, &identity, &args)?;
-    let listener = Listener::bind(&args.listen)?;
+    let reach = match &args.forward {
+        Some(forward) if args.client_ca.is_none() && !args.allow_anyone => {
+            Reach::Loopback(format!(
+                "anyone on the network could reach {forward} through it; \
+                 name the clients with --client-ca, or pass --allow-anyone"
+            ))
+        }
+        _ => Reach::Anywhere,
+    };
+    let listener = Listener::bind(&args.listen, reach)?;
+    if let Some(forward) = &args.forward {
+        listener.refuse_loop(forward, args.timeout.limit).await?;
+    }
     let timings = args.timings.as_deref().map(Timings::open).transpose()?;
 
     Log::during(async |log| {
@@ -76,33 +92,34 @@ pub(crate) async fn run(args: Args, allow_broken: bool) -> Result<()> {
                 file.path().display()
             ));
         }
-        if let (Some(forward), None) = (&args.forward, &args.client_ca) {
-            log.line(format_args!("warning: without --client-ca, any client can reach {forward}"));
-        }
         log.line(format_args!("groups: {}", list(&groups)));
 
-        let tunnels = if args.forward.is_some() { MAX_TUNNELS } else { 0 };
-        let [handshakes, tunnels] =
-            listen::fit_to_file_limit([args.max_handshakes.into(), tunnels], &log);
+        let handshakes = usize::from(args.max_handshakes);
+        // One more place lets in the newcomer that displaces a client from a full lobby.
+        let places = match args.forward {
+            Some(_) => listen::fit_to_file_limit(MAX_TUNNELS.max(handshakes + 1), 2, &log),
+            None => listen::fit_to_file_limit(handshakes + 1, 1, &log),
+        };
         let lobby = Lobby::new(handshakes);
         let server = Arc::new(Server {
             configs,
             forward: args.forward,
             limit: args.timeout.limit,
             cores: Semaphore::new(reactor::cores()),
-            tunnels: Semaphore::new(tunnels),
             timings,
             log,
         });
         let handle =
-            |stream, peer: SocketAddr| server.clone().handle(stream, peer, lobby.enter(peer.ip()));
-        listener.run(&server.log, handle, || lobby.evict_all()).await;
+            |socket, peer: SocketAddr| server.clone().handle(socket, peer, lobby.enter(peer.ip()));
+        listener
+            .run(&server.log, places, handle, || lobby.evict_stalled(), || lobby.evict_all())
+            .await;
     })
     .await;
     Ok(())
 }
 
-pub(crate) type Stream<'a> = tokio_rustls::server::TlsStream<Wire<&'a mut TcpStream>>;
+pub(crate) type Stream = tokio_rustls::server::TlsStream<Wire>;
 
 /// A configuration for each group alone. Choosing among them here tells the server what an exchange
 /// will cost before it starts, and keeps rustls from ranking ML-KEM above the client's first choice.
@@ -113,7 +130,7 @@ fn configs(
     identity: &Arc<SingleCertAndKey>,
     args: &Args,
 ) -> Result<Configs> {
-    let verifier = trust::of_clients(args.client_ca.as_deref())?;
+    let verifier = verifier::of_clients(args.client_ca.as_deref())?;
     let config_for = |&group| {
         let mut config = isokex_tls::server_builder(&[group])?
             .with_client_cert_verifier(verifier.clone())
@@ -131,17 +148,16 @@ struct Server {
     limit: Duration,
     /// One permit for each slow exchange that may compute at once.
     cores: Semaphore,
-    tunnels: Semaphore,
     timings: Option<Timings>,
     log: Log,
 }
 
 impl Server {
-    async fn handle(self: Arc<Self>, mut socket: TcpStream, peer: SocketAddr, mut seat: Seat) {
+    async fn handle(self: Arc<Self>, socket: Socket, peer: SocketAddr, mut seat: Seat) {
         let turns = seat.turns.clone();
         // A client of the page keeps its seat, and its time limit, until it has been answered.
         let greeting = async {
-            let (mut stream, summary, offered) = self.handshake(&mut socket, &turns).await?;
+            let (mut stream, summary, offered) = self.handshake(&socket, &turns).await?;
             self.log.line(format_args!("{peer}: {summary}"));
             if stream.get_ref().1.alpn_protocol() == Some(SIGNAL) {
                 if let Some(Err(error)) = self.timings.as_ref().map(|file| file.add(&summary)) {
@@ -165,9 +181,9 @@ impl Server {
             }
         };
         match greeted {
-            Ok(Some((mut stream, address))) => {
+            Ok(Some((stream, address))) => {
                 drop(seat);
-                let outcome = self.forward(&mut stream, address).await;
+                let outcome = self.forward(&socket, stream, address).await;
                 let outcome = outcome.unwrap_or_else(|failure| failure.to_string());
                 return self.log.line(format_args!("{peer}: {outcome}"));
             }
@@ -176,18 +192,20 @@ impl Server {
         }
         tokio::select! {
             _ = &mut seat.evicted => {}
-            _ = timeout(Duration::from_secs(1), drain(&mut socket)) => {}
+            _ = drain(socket.clone()) => {}
+            // A clean close would look like a half-close, and the client might wait to send more.
+            () = sleep(Duration::from_secs(2)) => socket.reset_on_close(true),
         }
     }
 
     /// Takes the first of the client's groups that this server has. Also gives the client's list.
-    async fn handshake<'a>(
+    async fn handshake(
         &self,
-        socket: &'a mut TcpStream,
+        socket: &Socket,
         turns: &Semaphore,
-    ) -> Result<(Stream<'a>, Summary, Vec<NamedGroup>), Failure> {
+    ) -> Result<(Stream, Summary, Vec<NamedGroup>), Failure> {
         let started = Instant::now();
-        let hello = LazyConfigAcceptor::new(Acceptor::default(), Wire::new(socket)).await?;
+        let hello = LazyConfigAcceptor::new(Acceptor::default(), Wire::new(socket.clone())).await?;
         let offered = hello.client_hello().named_groups().unwrap_or_default().to_vec();
         let common = offered.iter().find_map(|&name| {
             self.configs.iter().find(|(group, _)| group.kx_group().name() == name)
@@ -200,7 +218,7 @@ impl Server {
             Arc::make_mut(&mut config).alpn_protocols = vec![SIGNAL.into()];
         }
         let stream = if common.is_some() && group.is_slow() {
-            accept_slowly(hello, config, &[turns, &self.cores]).await?
+            accept_slowly(socket, hello, config, &[turns, &self.cores]).await?
         } else {
             hello.into_stream(config).await?
         };
@@ -209,41 +227,64 @@ impl Server {
         Ok((stream, summary, offered))
     }
 
-    async fn forward(&self, stream: &mut Stream<'_>, address: &Address) -> Result<String, Failure> {
-        let full = |_| Failure::new(Cause::Connection, "too many tunnels are open");
-        let _open = self.tunnels.try_acquire().map_err(full)?;
-        PlainEnd::new(relay::dial(address, self.limit).await?)?.relay(stream).await
+    async fn forward(
+        &self,
+        secure: &Socket,
+        stream: Stream,
+        address: &Address,
+    ) -> Result<String, Failure> {
+        secure.reset_on_close(true);
+        let plain = tokio::select! {
+            biased;
+            () = secure.abandoned(), if stream.get_ref().1.wants_read() => {
+                return Err(Failure::abandoned());
+            }
+            plain = Socket::dial(address, self.limit) => plain?,
+        };
+        plain.reset_on_close(true);
+        relay(&plain, secure, stream).await
     }
 }
 
 /// Queues at `gates` only until the server's share is sent. If the client's Finished queued too, it
 /// would wait behind all of a burst's exchanges, and a long burst would time out as a whole.
-async fn accept_slowly<'a>(
-    hello: StartHandshake<Wire<&'a mut TcpStream>>,
+async fn accept_slowly(
+    socket: &Socket,
+    hello: StartHandshake<Wire>,
     config: Arc<ServerConfig>,
     gates: &[&Semaphore],
-) -> io::Result<Stream<'a>> {
+) -> Result<Stream, Failure> {
     /// More than a HelloRetryRequest (99 bytes), and less than any flight with a certificate.
     const RETRY_BYTES: usize = 256;
+    // A client that stops sending before it has the server's share can never finish, so each step
+    // that may compute first looks whether the client has given up.
     let exchange = async {
+        if socket.has_ended().await {
+            return Err(Failure::abandoned());
+        }
         // This call already computes.
         let mut accept = hello.into_stream(config);
-        let ended = poll_fn(|cx| match Pin::new(&mut accept).poll(cx) {
-            Poll::Pending if accept.get_ref().is_some_and(|wire| wire.sent > RETRY_BYTES) => {
-                Poll::Ready(None)
+        let finished = poll_fn(|cx| {
+            if pin!(socket.has_ended()).poll(cx) == Poll::Ready(true) {
+                return Poll::Ready(Err(Failure::abandoned()));
             }
-            step => step.map(Some),
+            match Pin::new(&mut accept).poll(cx) {
+                Poll::Pending if accept.get_ref().is_some_and(|wire| wire.sent > RETRY_BYTES) => {
+                    Poll::Ready(Ok(None))
+                }
+                step => step.map(|result| Ok(Some(result?))),
+            }
         });
-        (ended.await, accept)
+        Ok((finished.await?, accept))
     };
-    match reactor::run_off(gates, exchange).await {
-        (Some(result), _) => result,
-        (None, rest) => rest.await,
+    match reactor::run_off(gates, exchange).await? {
+        (Some(stream), _) => Ok(stream),
+        (None, rest) => Ok(rest.await?),
     }
 }
 
 /// Closing a socket that has unread input resets it, which can destroy an alert or a page on its way.
-async fn drain(socket: &mut TcpStream) -> io::Result<u64> {
+async fn drain(mut socket: Socket) -> io::Result<u64> {
     socket.shutdown().await?;
-    io::copy(socket, &mut io::sink()).await
+    io::copy(&mut socket, &mut io::sink()).await
 }

@@ -1,139 +1,253 @@
-//! Whose certificates to accept: those that chain to a root, and the roots themselves.
+//! Whose certificates to accept, given a list of trusted ones.
 //!
-//! `openssl req -x509` marks its self-signed certificates CA:TRUE, and rustls refuses such a one as a
-//! peer's own. It is accepted here if the user's file holds that very certificate.
+//! Each listed certificate pins itself: a peer may present exactly that one, whoever signed it. Only
+//! a listed CA also vouches for the certificates that it issues. webpki builds and checks the chain,
+//! but it knows a trust anchor only by its name, key and name constraints, and it ignores key usage.
+//! So the issuers in each chain that it finds are checked again here.
 
+use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
+use std::{iter, ptr};
 
 use anyhow::{Result, anyhow, ensure};
-use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::client::{WebPkiServerVerifier, verify_server_name};
+use rustls::crypto::WebPkiSupportedAlgorithms;
 use rustls::crypto::aws_lc_rs::default_provider;
-use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
-use rustls::server::danger::{ClientCertVerified, ClientCertVerifier};
-use rustls::server::{ParsedCertificate, WebPkiClientVerifier};
-use rustls::{
-    CertificateError, DigitallySignedStruct, DistinguishedName, Error, RootCertStore,
-    SignatureScheme,
-};
+use rustls::pki_types::{CertificateDer, TrustAnchor, UnixTime};
+use rustls::{CertificateError, DistinguishedName, Error, OtherError};
+use webpki::{EndEntityCert, KeyUsage, VerifiedPath};
 
+use super::certificate::{Certificate, Refusal, Role};
 use super::certs::read_certificates;
+use super::failure::RENEW;
 use crate::input;
 
-/// A client's judge of servers, from the file of `--ca` or else the system's roots.
-pub(crate) fn of_servers(ca: Option<&Path>) -> Result<Arc<dyn ServerCertVerifier>> {
-    let (roots, named) = match ca {
-        Some(path) => read_roots(path)?,
-        None => (system_roots()?, Vec::new()),
-    };
-    let chains =
-        WebPkiServerVerifier::builder_with_provider(roots.into(), default_provider().into());
-    Ok(Arc::new(Trust { chains: chains.build()?, named }))
-}
-
-/// A server's judge of clients, from the file of `--client-ca`. Without one, it admits anyone.
-pub(crate) fn of_clients(ca: Option<&Path>) -> Result<Arc<dyn ClientCertVerifier>> {
-    let Some(path) = ca else { return Ok(WebPkiClientVerifier::no_client_auth()) };
-    let (roots, named) = read_roots(path)?;
-    let chains =
-        WebPkiClientVerifier::builder_with_provider(roots.into(), default_provider().into());
-    Ok(Arc::new(Trust { chains: chains.build()?, named }))
-}
-
-/// Whether a certificate was refused for being marked CA:TRUE. webpki checks its dates first.
-fn is_marked_as_ca(error: &CertificateError) -> bool {
-    let CertificateError::Other(other) = error else { return false };
-    matches!(other.0.downcast_ref(), Some(webpki::Error::CaUsedAsEndEntity))
-}
-
-fn read_roots(path: &Path) -> Result<(RootCertStore, Vec<CertificateDer<'static>>)> {
-    let (certificates, path) = (read_certificates(path)?, input::name(path));
-    let mut roots = RootCertStore::empty();
-    for (certificate, number) in certificates.iter().zip(1..) {
-        roots.add(certificate.clone()).map_err(|error| {
-            anyhow!("certificate {number} in {path} is damaged ({error}); copy it again")
-        })?;
-    }
-    Ok((roots, certificates))
-}
-
-fn system_roots() -> Result<RootCertStore> {
-    let mut roots = RootCertStore::empty();
-    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-    ensure!(!roots.is_empty(), "this system has no trusted certificates; name some with --ca");
-    Ok(roots)
-}
-
 #[derive(Debug)]
-struct Trust<V: ?Sized> {
-    chains: Arc<V>,
-    named: Vec<CertificateDer<'static>>,
+pub(super) struct Trust {
+    /// The peers' role.
+    role: Role,
+    /// The listed certificates that are no CAs.
+    pins: Vec<Certificate>,
+    /// The listed CAs, and the same in webpki's form and in the same order.
+    authorities: Vec<Certificate>,
+    anchors: Vec<TrustAnchor<'static>>,
+    pub(super) algorithms: WebPkiSupportedAlgorithms,
 }
 
-impl<V: ?Sized> Trust<V> {
-    /// Passes a verdict on, unless its only complaint is that a named certificate is marked CA:TRUE.
-    fn excuse<T>(&self, leaf: &CertificateDer<'_>, verdict: Result<T, Error>) -> Result<(), Error> {
-        match verdict {
-            Err(Error::InvalidCertificate(error)) if is_marked_as_ca(&error) => {
-                let named = self.named.iter().any(|named| named == leaf);
-                named.then_some(()).ok_or(CertificateError::UnknownIssuer.into())
+impl Trust {
+    pub(super) fn from_file(path: &Path, role: Role) -> Result<Self> {
+        let mut trust = Self::empty(role);
+        for (certificate, number) in read_certificates(path)?.into_iter().zip(1..) {
+            trust.add(certificate).map_err(|error| {
+                let path = input::name(path);
+                anyhow!("certificate {number} in {path} is damaged ({error}); copy it again")
+            })?;
+        }
+        Ok(trust)
+    }
+
+    pub(super) fn from_system() -> Result<Self> {
+        let mut trust = Self::empty(Role::Server);
+        for der in rustls_native_certs::load_native_certs().certs {
+            // One unreadable certificate must not disable all of the system's others.
+            let _ = Certificate::parse(&der).map(|certificate| trust.add(certificate));
+        }
+        ensure!(
+            trust.listed().next().is_some(),
+            "this system has no trusted certificates; name some with --ca"
+        );
+        Ok(trust)
+    }
+
+    /// The issuers that a server names, so that a client can choose among its certificates.
+    pub(super) fn issuer_names(&self) -> Vec<DistinguishedName> {
+        /// The names share a message of at most 64 KiB. With no names, a client may send any.
+        const MAX_BYTES: usize = 32 << 10;
+        let of_authorities = self.authorities.iter().map(|authority| &authority.subject);
+        let names: BTreeSet<_> =
+            of_authorities.chain(self.listed().map(|listed| &listed.issuer)).collect();
+        if names.iter().map(|name| name.len() + 2).sum::<usize>() > MAX_BYTES {
+            return Vec::new();
+        }
+        names.into_iter().map(|name| name.clone().into()).collect()
+    }
+
+    /// Judges all but the name in a server's certificate.
+    pub(super) fn verify(
+        &self,
+        leaf: &CertificateDer<'_>,
+        intermediates: &[CertificateDer<'_>],
+        now: UnixTime,
+    ) -> Result<(), Error> {
+        let leaf = Certificate::parse(leaf)?;
+        leaf.check_key()?;
+        leaf.check_dates(now)?;
+        leaf.check_role(self.role)?;
+        if self.role == Role::Server {
+            leaf.check_version()?;
+        }
+        if self.listed().any(|listed| listed.der == leaf.der) {
+            return Ok(());
+        }
+
+        let refusal = Cell::new(None);
+        let check_path = |path: &VerifiedPath<'_>| {
+            self.check_issuers(path, now).map_err(|error| {
+                refusal.set(Some(error));
+                // webpki then tries the other chains, such as one to a renewed CA.
+                webpki::Error::UnknownIssuer
+            })
+        };
+        let usage = match self.role {
+            Role::Server => KeyUsage::server_auth(),
+            Role::Client => KeyUsage::client_auth(),
+        };
+        let verdict = EndEntityCert::try_from(&leaf.der).and_then(|leaf| {
+            let (all, anchors) = (self.algorithms.all, &self.anchors);
+            leaf.verify_for_usage(all, anchors, intermediates, now, usage, None, Some(&check_path))
+                .map(drop)
+        });
+        verdict.map_err(|error| {
+            refusal.take().unwrap_or_else(|| self.explain(error, &leaf, intermediates, now))
+        })
+    }
+
+    fn empty(role: Role) -> Self {
+        let algorithms = default_provider().signature_verification_algorithms;
+        Self { role, pins: Vec::new(), authorities: Vec::new(), anchors: Vec::new(), algorithms }
+    }
+
+    fn add(&mut self, certificate: Certificate) -> Result<(), webpki::Error> {
+        if certificate.no_ca_because.is_some() {
+            self.pins.push(certificate);
+        } else {
+            self.anchors.push(webpki::anchor_from_trusted_cert(&certificate.der)?.to_owned());
+            self.authorities.push(certificate);
+        }
+        Ok(())
+    }
+
+    fn listed(&self) -> impl Iterator<Item = &Certificate> {
+        self.authorities.iter().chain(&self.pins)
+    }
+
+    fn check_issuers(&self, path: &VerifiedPath<'_>, now: UnixTime) -> Result<(), Error> {
+        let mut between = 0;
+        for intermediate in path.intermediate_certificates() {
+            let intermediate = Certificate::parse(&intermediate.der())?;
+            self.check_issuer(&intermediate, now)?;
+            // A CA's change of key does not lengthen the path (RFC 5280, section 4.2.1.9).
+            between += u32::from(intermediate.subject != intermediate.issuer);
+        }
+        let mut listed = iter::zip(&self.anchors, &self.authorities);
+        let (_, authority) = listed
+            .find(|&(anchor, _)| ptr::eq(anchor, path.anchor()))
+            .ok_or(CertificateError::UnknownIssuer)?;
+        self.check_issuer(authority, now)?;
+        match authority.path_length {
+            Some(limit) if between > limit => Err(Refusal(format!(
+                "{authority} has a path length of {limit}, and the peer's chain has more CAs \
+                 below it; the peer needs a certificate from that CA itself"
+            ))
+            .into()),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_issuer(&self, issuer: &Certificate, now: UnixTime) -> Result<(), Refusal> {
+        let checks = || {
+            if let Some(reason) = issuer.no_ca_because {
+                return Err(Refusal(format!(
+                    "{issuer} is no CA, since {reason}; put the peer's own certificate in {}",
+                    self.option()
+                )));
             }
-            verdict => verdict.map(drop),
-        }
-    }
-}
-
-/// The methods that both of rustls's verifier traits have, left to `self.chains`.
-macro_rules! delegate_signatures {
-    ($($verify:ident),*) => {
-        $(fn $verify(
-            &self,
-            message: &[u8],
-            certificate: &CertificateDer<'_>,
-            signature: &DigitallySignedStruct,
-        ) -> Result<HandshakeSignatureValid, Error> {
-            self.chains.$verify(message, certificate, signature)
-        })*
-
-        fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-            self.chains.supported_verify_schemes()
-        }
-    };
-}
-
-impl ServerCertVerifier for Trust<WebPkiServerVerifier> {
-    fn verify_server_cert(
-        &self,
-        leaf: &CertificateDer<'_>,
-        intermediates: &[CertificateDer<'_>],
-        name: &ServerName<'_>,
-        ocsp: &[u8],
-        now: UnixTime,
-    ) -> Result<ServerCertVerified, Error> {
-        self.excuse(leaf, self.chains.verify_server_cert(leaf, intermediates, name, ocsp, now))?;
-        // An excused verdict stopped short of the name.
-        verify_server_name(&ParsedCertificate::try_from(leaf)?, name)?;
-        Ok(ServerCertVerified::assertion())
+            issuer.check_key()?;
+            issuer.check_dates(now).map_err(|error| {
+                let dates = match error {
+                    CertificateError::Expired => {
+                        format!("expired on {}", issuer.validity.not_after)
+                    }
+                    _ => format!("is not valid yet, only from {}", issuer.validity.not_before),
+                };
+                Refusal(format!("{issuer} {dates}; {RENEW}"))
+            })?;
+            issuer.check_role(self.role)
+        };
+        checks().map_err(|cause| Refusal(format!("its issuer cannot vouch for it: {cause}")))
     }
 
-    delegate_signatures!(verify_tls12_signature, verify_tls13_signature);
-}
-
-impl ClientCertVerifier for Trust<dyn ClientCertVerifier> {
-    fn verify_client_cert(
+    /// Finds the cause of a refusal by following the issuers' names. This admits nobody, so it need
+    /// not check their signatures.
+    fn explain(
         &self,
-        leaf: &CertificateDer<'_>,
+        error: webpki::Error,
+        leaf: &Certificate,
         intermediates: &[CertificateDer<'_>],
         now: UnixTime,
-    ) -> Result<ClientCertVerified, Error> {
-        self.excuse(leaf, self.chains.verify_client_cert(leaf, intermediates, now))?;
-        Ok(ClientCertVerified::assertion())
+    ) -> Error {
+        /// webpki follows no more intermediates than this.
+        const MAX_INTERMEDIATES: usize = 6;
+        if leaf.is_self_signed {
+            return CertificateError::UnknownIssuer.into();
+        }
+        let sent = intermediates.iter().take(MAX_INTERMEDIATES).flat_map(Certificate::parse);
+        let sent: Vec<_> = sent.collect();
+        let (mut child, mut reaches_authority) = (leaf, false);
+        for _ in 0..=sent.len() {
+            let named = self.listed().chain(&sent).filter(|found| found.subject == child.issuer);
+            // Of several with one name, a sound one is the likeliest to be meant.
+            let checked = named.map(|issuer| (issuer, self.check_issuer(issuer, now)));
+            match checked.min_by_key(|(_, verdict)| verdict.is_err()) {
+                None => break,
+                Some((_, Err(refusal))) => return refusal.into(),
+                Some((issuer, Ok(()))) => child = issuer,
+            }
+            reaches_authority = self.authorities.iter().any(|listed| ptr::eq(listed, child));
+            if reaches_authority {
+                break;
+            }
+        }
+        if !reaches_authority {
+            return CertificateError::UnknownIssuer.into();
+        }
+        if let Err(refusal) = leaf.check_version() {
+            return refusal.into();
+        }
+        let cause = match error {
+            _ if leaf.is_marked_ca => format!(
+                "is marked CA:TRUE, which a peer's own certificate must not be; issue it again \
+                 with `-addext basicConstraints=critical,CA:FALSE`, or put it in {} itself",
+                self.option()
+            ),
+            webpki::Error::PathLenConstraintViolated => {
+                "has more CAs above it than the path length of one of them allows; \
+                 the peer needs a certificate from that CA itself"
+                    .into()
+            }
+            webpki::Error::NameConstraintViolation => {
+                "has a name that its issuer's name constraints forbid; issue it without".into()
+            }
+            webpki::Error::UnsupportedSignatureAlgorithmContext(_) => {
+                "or an issuer of it is signed with an unsupported algorithm, such as SHA-1; \
+                 sign it again with SHA-256"
+                    .into()
+            }
+            webpki::Error::UnknownIssuer => return CertificateError::UnknownIssuer.into(),
+            webpki::Error::InvalidSignatureForPublicKey
+            | webpki::Error::UnsupportedSignatureAlgorithmForPublicKeyContext(_) => {
+                return CertificateError::BadSignature.into();
+            }
+            error => return CertificateError::Other(OtherError(Arc::new(error))).into(),
+        };
+        Refusal(format!("{leaf} {cause}")).into()
     }
 
-    fn root_hint_subjects(&self) -> &[DistinguishedName] {
-        self.chains.root_hint_subjects()
+    fn option(&self) -> &'static str {
+        match self.role {
+            Role::Server => "--ca",
+            Role::Client => "--client-ca",
+        }
     }
-
-    delegate_signatures!(verify_tls12_signature, verify_tls13_signature);
 }

@@ -6,18 +6,19 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
-use tokio::net::TcpStream;
 use tokio::time::{Sleep, sleep};
 
-pub(crate) struct Wire<S = TcpStream> {
-    socket: S,
+use super::socket::Socket;
+
+pub(crate) struct Wire {
+    pub(crate) socket: Socket,
     pub(crate) sent: usize,
     pub(crate) received: usize,
     split: Split,
 }
 
-impl<S> Wire<S> {
-    pub(crate) fn new(socket: S) -> Self {
+impl Wire {
+    pub(crate) fn new(socket: Socket) -> Self {
         Self { socket, sent: 0, received: 0, split: Split::No }
     }
 
@@ -36,7 +37,7 @@ enum Split {
     Pausing(Pin<Box<Sleep>>),
 }
 
-impl<S: AsyncRead + Unpin> AsyncRead for Wire<S> {
+impl AsyncRead for Wire {
     fn poll_read(
         mut self: Pin<&mut Self>,
         cx: &mut Context<'_>,
@@ -49,7 +50,7 @@ impl<S: AsyncRead + Unpin> AsyncRead for Wire<S> {
     }
 }
 
-impl<S: AsyncWrite + Unpin> AsyncWrite for Wire<S> {
+impl AsyncWrite for Wire {
     fn poll_write(
         self: Pin<&mut Self>,
         cx: &mut Context<'_>,

@@ -1,14 +1,11 @@
-//! The client's report, its pipes, and the causes that it gives for a failure.
+//! The client's report, and the causes that it gives for a failure.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::net::{Shutdown, TcpListener};
 use std::sync::mpsc;
 use std::thread;
 
-use crate::harness::{
-    GET, PATIENCE, Site, assert_has, counting, dial, echo_server, mock, read_all, run,
-};
+use crate::harness::{GET, PATIENCE, Site, assert_has, dial, mock, read_all, run};
 
 #[test]
 fn the_report_counts_the_bytes_on_the_wire() {
@@ -54,41 +51,6 @@ fn a_hybrid_offer_costs_a_plain_server_no_retry() {
     let server = site.serve("--groups x25519");
     let report = site.handshake(&server.address, "--groups cecpq2,x25519");
     assert_eq!((&report["group"], &report["retry"]), (&"x25519".into(), &false.into()));
-}
-
-#[test]
-fn input_and_output_are_piped_whole() {
-    let site = Site::new();
-    let server = site.serve(&format!("--forward {}", echo_server()));
-    let text = counting(0..2_000_000) + "\x1b[2J\r\n\0";
-    assert!(site.connect(&server.address, "", text.as_bytes()).text() == text);
-}
-
-#[test]
-fn a_closed_pipe_is_quiet_and_a_full_disk_is_an_error() {
-    let site = Site::new();
-    let server = site.serve("");
-    let client = || site.tls(&format!("connect {} --ca ca.pem", server.address));
-    let mut closed = client();
-    closed.stdout(io::pipe().unwrap().1);
-    assert_eq!(run(closed, GET).text(), "");
-    if cfg!(target_os = "linux") {
-        let mut full = client();
-        full.stdout(File::create("/dev/full").unwrap());
-        run(full, GET).assert_failed(1, &["standard output"]);
-    }
-}
-
-#[test]
-fn the_client_leaves_with_the_server_while_its_input_is_open() {
-    let site = Site::new();
-    let server = site.serve("");
-    let mut client = site.tls(&format!("connect {} --ca ca.pem", server.address)).spawn().unwrap();
-    let mut input = client.stdin.take().unwrap();
-    input.write_all(GET).unwrap();
-    let output = client.wait_with_output().unwrap();
-    assert!(output.status.success());
-    assert_has(str::from_utf8(&output.stderr).unwrap(), &["no more of it is sent"]);
 }
 
 #[test]

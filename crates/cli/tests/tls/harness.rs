@@ -1,8 +1,10 @@
 //! Processes, certificates and sockets for the tests.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 use std::{fs, thread};
@@ -44,8 +46,22 @@ impl Site {
         self.write(&format!("{name}.key"), key.serialize_pem());
     }
 
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Writes a file that only its owner can read.
     pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), contents).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o600)).unwrap();
+    }
+
+    /// Copies a certificate and its key that rcgen cannot make, and that OpenSSL 3.0 made.
+    pub(crate) fn copy_fixture(&self, name: &str) {
+        for file in [format!("{name}.pem"), format!("{name}.key")] {
+            let path = format!("{}/tests/tls/fixtures/{file}", env!("CARGO_MANIFEST_DIR"));
+            self.write(&file, fs::read(path).unwrap());
+        }
     }
 
     pub(crate) fn make_directory(&self, name: &str) {
@@ -65,6 +81,13 @@ impl Site {
 
     pub(crate) fn tls(&self, args: &str) -> Command {
         self.command(env!("CARGO_BIN_EXE_isokex"), &format!("tls {args}"))
+    }
+
+    /// As [`Site::tls`], after a shell command such as `ulimit -n 100`.
+    pub(crate) fn tls_after(&self, setup: &str, args: &str) -> Command {
+        let mut command = self.command("sh", "-c");
+        command.arg(format!("{setup}; exec \"$0\" tls {args}")).arg(env!("CARGO_BIN_EXE_isokex"));
+        command
     }
 
     /// `tls serve` with the certificate `server`.
@@ -143,7 +166,11 @@ impl Daemon {
     }
 
     pub(crate) fn terminate(&self) {
-        let kill = format!("kill -TERM {}", self.child.id());
+        self.signal("TERM");
+    }
+
+    pub(crate) fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.child.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
@@ -173,8 +200,14 @@ pub(crate) fn run(mut command: Command, input: &[u8]) -> Ran {
         scope.spawn(move || stdin.write_all(input));
         child.wait_with_output().unwrap()
     });
-    let stderr = String::from_utf8(output.stderr).unwrap();
-    Ran { code: output.status.code(), stdout: output.stdout, stderr }
+    output.into()
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let stderr = String::from_utf8(output.stderr).unwrap();
+        Self { code: output.status.code(), stdout: output.stdout, stderr }
+    }
 }
 
 impl Ran {
@@ -210,6 +243,18 @@ pub(crate) fn dial(address: &str) -> TcpStream {
     socket
 }
 
+pub(crate) fn reset(socket: TcpStream) {
+    socket2::SockRef::from(&socket).set_linger(Some(Duration::ZERO)).unwrap();
+}
+
+/// Reads a stream that must end in a reset.
+#[track_caller]
+pub(crate) fn read_until_reset(mut socket: &TcpStream) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    assert_eq!(socket.read_to_end(&mut bytes).unwrap_err().kind(), ErrorKind::ConnectionReset);
+    bytes
+}
+
 pub(crate) fn read_all(mut socket: impl Read) -> Vec<u8> {
     let mut bytes = Vec::new();
     socket.read_to_end(&mut bytes).unwrap();
@@ -227,6 +272,16 @@ pub(crate) fn mock<T>(handle: impl Fn(TcpStream) -> T + Clone + Send + 'static) 
         }
     });
     address
+}
+
+/// A plain TCP server whose connections the test itself takes from the receiver.
+pub(crate) fn service() -> (String, Receiver<TcpStream>) {
+    let (accepted, connections) = mpsc::channel();
+    let address = mock(move |socket| {
+        socket.set_read_timeout(Some(PATIENCE)).unwrap();
+        accepted.send(socket)
+    });
+    (address, connections)
 }
 
 pub(crate) fn echo_server() -> String {

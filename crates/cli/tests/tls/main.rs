@@ -4,8 +4,12 @@
 mod certificates;
 mod connect;
 mod experiment;
+mod exposure;
 mod harness;
 mod interop;
+mod pipe;
+mod places;
 mod probe;
 mod serve;
+mod trust;
 mod tunnel;

@@ -1,11 +1,14 @@
 //! `connect --listen` joined to `serve --forward`.
 
-use std::io::{ErrorKind, Read, Write};
+use std::io::{Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use crate::harness::{
-    Daemon, PATIENCE, Site, assert_has, counting, dial, echo_server, mock, read_all,
+    Daemon, PATIENCE, Site, counting, dial, echo_server, mock, read_all, read_until_reset, reset,
+    service,
 };
 
 const CERTIFIED: &str = "--cert client.pem --key client.key";
@@ -24,8 +27,89 @@ fn assert_echoes(mut socket: &TcpStream, text: &str) {
     assert_eq!(echoed, text.as_bytes());
 }
 
-fn assert_reset(mut socket: &TcpStream) {
-    assert_eq!(socket.read(&mut [0]).unwrap_err().kind(), ErrorKind::ConnectionReset);
+fn assert_reset(socket: &TcpStream) {
+    assert_eq!(read_until_reset(socket), b"");
+}
+
+/// Runs `check` on the two ends of a connection, first as client and service and then reversed.
+fn both_ways(check: impl Fn(TcpStream, TcpStream)) {
+    let (address, connections) = service();
+    let (near, _far) = tunnel(&Site::new(), &address, CERTIFIED);
+    let open = || (dial(&near.address), connections.recv_timeout(PATIENCE).unwrap());
+    let (client, service) = open();
+    check(client, service);
+    let (client, service) = open();
+    check(service, client);
+}
+
+/// Writes until the connection fails.
+fn flood(mut socket: &TcpStream) {
+    while socket.write_all(&[0; 1 << 16]).is_ok() {}
+}
+
+#[test]
+fn an_early_answer_arrives_and_ends_as_it_was_ended() {
+    for clean in [true, false] {
+        both_ways(|uploader, mut answerer| {
+            thread::scope(|scope| {
+                let mut writer = &uploader;
+                // One write, since a second one would take the report of the reset from the reader.
+                scope.spawn(move || writer.write(&vec![0; 64 << 20]));
+                answerer.read_exact(&mut [0]).unwrap();
+                answerer.write_all(b"too large").unwrap();
+                if clean {
+                    answerer.shutdown(Shutdown::Write).unwrap();
+                }
+                // Closing with unread input sends a reset.
+                drop(answerer);
+            });
+            let answer = if clean { read_all(&uploader) } else { read_until_reset(&uploader) };
+            assert_eq!(answer, b"too large");
+        });
+    }
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux tells when data has been sent")]
+fn a_late_reader_gets_what_was_sent_before_a_reset() {
+    both_ways(|mut writer, reader| {
+        // This is more than the reader's buffer holds, and the tunnel takes all of it.
+        let text = counting(0..50_000);
+        writer.write_all(text.as_bytes()).unwrap();
+        thread::sleep(Duration::from_millis(500));
+        reset(writer);
+        thread::sleep(Duration::from_millis(700));
+        assert!(read_until_reset(&reader) == text.as_bytes());
+    });
+}
+
+#[test]
+fn a_reset_after_a_half_close_reaches_the_other_end() {
+    both_ways(|half_closed, other| {
+        half_closed.shutdown(Shutdown::Write).unwrap();
+        assert_eq!(read_all(&other), b"");
+        reset(other);
+        assert_reset(&half_closed);
+    });
+}
+
+#[test]
+fn writing_to_a_closed_end_fails() {
+    both_ways(|closed, other| {
+        drop(closed);
+        assert_eq!(read_all(&other), b"");
+        flood(&other);
+    });
+}
+
+#[test]
+fn a_service_that_is_down_resets_the_client() {
+    let (address, _connections) = service();
+    // A connected socket holds a port on which nothing listens.
+    let holder = dial(&address);
+    let (near, far) = tunnel(&Site::new(), &holder.local_addr().unwrap().to_string(), CERTIFIED);
+    assert_reset(&dial(&near.address));
+    far.await_log("is listening");
 }
 
 #[test]
@@ -80,7 +164,6 @@ fn an_idle_link_outlives_the_handshake_time_limit() {
     read_all(dial(&far.address));
     far.await_log("timed out");
     assert_echoes(&socket, "after");
-    assert_has(&far.banner, &["warning: without --client-ca"]);
 }
 
 #[test]
