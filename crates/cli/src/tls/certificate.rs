@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustls::pki_types::{CertificateDer, SubjectPublicKeyInfoDer, UnixTime};
 use rustls::{CertificateError, Error, OtherError};
-use x509_parser::prelude::{ParsedExtension, Validity, X509Certificate, X509Version};
+use x509_parser::prelude::{ParsedExtension, Validity, X509Certificate, X509Name, X509Version};
 
 use super::key_kind;
 
@@ -16,6 +16,16 @@ pub(crate) enum Role {
     Client,
 }
 
+/// An issuer's name and a serial number, by which a revocation list names a certificate.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct Serial(Vec<u8>, Vec<u8>);
+
+impl Serial {
+    pub(super) fn new(issuer: &X509Name<'_>, number: &[u8]) -> Self {
+        Self(issuer.as_raw().into(), number.into())
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Certificate {
     pub(super) der: CertificateDer<'static>,
@@ -24,6 +34,7 @@ pub(super) struct Certificate {
     /// The subject and the issuer, in DER.
     pub(super) subject: Vec<u8>,
     pub(super) issuer: Vec<u8>,
+    pub(super) serial: Serial,
     pub(super) key: SubjectPublicKeyInfoDer<'static>,
     pub(super) unsupported_key: Option<String>,
     /// Earlier versions have no extensions, and so no subjectAltName.
@@ -63,6 +74,7 @@ impl Certificate {
             name: parsed.subject().to_string(),
             subject: parsed.subject().as_raw().into(),
             issuer: parsed.issuer().as_raw().into(),
+            serial: Serial::new(parsed.issuer(), parsed.raw_serial()),
             key: parsed.public_key().raw.to_vec().into(),
             unsupported_key: key_kind::of_public(parsed.public_key()),
             is_version_3: parsed.version() == X509Version::V3,

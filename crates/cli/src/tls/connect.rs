@@ -1,6 +1,5 @@
 //! `isokex tls connect`.
 
-use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,9 +11,9 @@ use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
 use super::certificate::Role;
-use super::certs::IdentityFiles;
 use super::client::{Stream, Target, TargetArgs};
 use super::failure::{Cause, Failure};
+use super::identity::IdentityFiles;
 use super::listen::{self, Listener, MAX_TUNNELS, Reach};
 use super::lobby::SLOW_HANDSHAKES;
 use super::log::Log;
@@ -23,6 +22,7 @@ use super::relay::relay;
 use super::socket::Socket;
 use super::summary::Summary;
 use super::{pipe, reactor};
+use crate::escape::note;
 use crate::network::Address;
 use crate::output;
 
@@ -74,7 +74,7 @@ pub(crate) async fn run(args: Args, allow_broken: bool) -> Result<()> {
             await_verdict(stream).await?;
             output::print(format!("{}\n", summary.to_json()))
         } else {
-            let _ = writeln!(io::stderr(), "connected to {}: {summary}", target.address);
+            note(format_args!("connected to {}: {summary}", target.address));
             pipe::run(stream).await
         }
     };

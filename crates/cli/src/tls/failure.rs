@@ -125,6 +125,7 @@ fn certificate_remedy(error: &CertificateError) -> &'static str {
         NotValidForName | NotValidForNameContext { .. } => {
             "give --server-name one of its subjectAltName entries"
         }
+        Revoked => "a revocation list names it, so the peer needs a new one",
         _ => "the peer needs an X.509 version 3 certificate that is meant for its role",
     }
 }

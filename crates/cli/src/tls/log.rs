@@ -1,12 +1,13 @@
 //! A log that never holds up a connection.
 
-use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 use std::{fmt, thread};
 
 use tokio::sync::oneshot;
+
+use crate::escape::note;
 
 /// Lines for standard error. When nothing reads them, they are counted and dropped.
 #[derive(Clone)]
@@ -23,12 +24,11 @@ impl Log {
         let dropped = Arc::new(AtomicUsize::new(0));
         let log = Self { lines, dropped: dropped.clone() };
         thread::spawn(move || {
-            for mut line in queue {
+            for line in queue {
+                note(line);
                 if let count @ 1.. = dropped.swap(0, Relaxed) {
-                    line += &format!("({count} lines were dropped from this log)\n");
+                    note(format_args!("({count} lines were dropped from this log)"));
                 }
-                // A closed standard error is no reason to stop serving.
-                let _ = io::stderr().write_all(line.as_bytes());
             }
             drop(done);
         });
@@ -38,7 +38,7 @@ impl Log {
     }
 
     pub(crate) fn line(&self, line: impl fmt::Display) {
-        if self.lines.try_send(format!("{line}\n")).is_err() {
+        if self.lines.try_send(line.to_string()).is_err() {
             self.dropped.fetch_add(1, Relaxed);
         }
     }

@@ -1,10 +1,10 @@
 //! `isokex tls`: a server, a client, a tunnel and a probe, on rustls.
 
 mod certificate;
-mod certs;
 mod client;
 mod connect;
 mod failure;
+mod identity;
 mod key_kind;
 mod listen;
 mod lobby;
@@ -13,6 +13,7 @@ mod memory;
 mod options;
 mod page;
 mod participation;
+mod pem_file;
 mod pipe;
 mod probe;
 mod reactor;

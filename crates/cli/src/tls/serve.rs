@@ -19,8 +19,8 @@ use tokio::time::{sleep, timeout};
 use tokio_rustls::{LazyConfigAcceptor, StartHandshake};
 
 use super::certificate::Role;
-use super::certs::{IdentityFiles, Temporary};
 use super::failure::Failure;
+use super::identity::{IdentityFiles, Temporary};
 use super::listen::{self, Listener, MAX_TUNNELS, Reach};
 use super::lobby::{Lobby, Seat};
 use super::log::Log;
@@ -32,6 +32,7 @@ use super::summary::Summary;
 use super::wire::Wire;
 use super::{page, reactor, verifier};
 use crate::network::Address;
+use crate::output::{Force, Plan};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -60,6 +61,8 @@ pub(crate) struct Args {
     /// Add this side's time for each handshake of `isokex experiment` to a CSV file
     #[arg(long, value_name = "FILE")]
     timings: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub(crate) async fn run(args: Args, allow_broken: bool) -> Result<()> {
@@ -82,7 +85,8 @@ pub(crate) async fn run(args: Args, allow_broken: bool) -> Result<()> {
     if let Some(forward) = &args.forward {
         listener.refuse_loop(forward, args.timeout.limit).await?;
     }
-    let timings = args.timings.as_deref().map(Timings::open).transpose()?;
+    let mut plan = Plan::new(args.force, args.identity.paths().chain(&args.client_ca));
+    let timings = args.timings.as_deref().map(|path| Timings::open(&mut plan, path)).transpose()?;
 
     Log::during(async |log| {
         if let Some(Temporary { names, file, .. }) = &temporary {

@@ -6,13 +6,15 @@ use std::thread;
 use tokio::sync::mpsc;
 use tokio::task::spawn_blocking;
 
+use crate::system::Standard;
+
 pub(super) const CHUNK: usize = 64 << 10;
 
 /// Pieces of standard input as they come. The channel closes at the end of the input.
 pub(super) fn read() -> mpsc::Receiver<io::Result<Vec<u8>>> {
     let (pieces, receiver) = mpsc::channel(2);
     thread::spawn(move || {
-        let (mut stdin, mut buffer) = (io::stdin().lock(), vec![0; CHUNK]);
+        let (mut stdin, mut buffer) = (Standard::Input, vec![0; CHUNK]);
         loop {
             let piece = match stdin.read(&mut buffer) {
                 Ok(0) => break,
@@ -28,8 +30,7 @@ pub(super) fn read() -> mpsc::Receiver<io::Result<Vec<u8>>> {
 }
 
 pub(super) async fn write(bytes: Vec<u8>) -> io::Result<()> {
-    spawn_blocking(move || io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush()))
-        .await?
+    spawn_blocking(move || Standard::Output.write_all(&bytes)).await?
 }
 
 /// Lets the reader of standard output see its end while this process goes on.

@@ -6,7 +6,7 @@
 //! So the issuers in each chain that it finds are checked again here.
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 use std::{iter, ptr};
@@ -18,9 +18,9 @@ use rustls::pki_types::{CertificateDer, TrustAnchor, UnixTime};
 use rustls::{CertificateError, DistinguishedName, Error, OtherError};
 use webpki::{EndEntityCert, KeyUsage, VerifiedPath};
 
-use super::certificate::{Certificate, Refusal, Role};
-use super::certs::read_certificates;
+use super::certificate::{Certificate, Refusal, Role, Serial};
 use super::failure::RENEW;
+use super::pem_file;
 use crate::input;
 
 #[derive(Debug)]
@@ -32,13 +32,15 @@ pub(super) struct Trust {
     /// The listed CAs, and the same in webpki's form and in the same order.
     authorities: Vec<Certificate>,
     anchors: Vec<TrustAnchor<'static>>,
+    revoked: HashSet<Serial>,
     pub(super) algorithms: WebPkiSupportedAlgorithms,
 }
 
 impl Trust {
     pub(super) fn from_file(path: &Path, role: Role) -> Result<Self> {
-        let mut trust = Self::empty(role);
-        for (certificate, number) in read_certificates(path)?.into_iter().zip(1..) {
+        let file = pem_file::certificates(path)?;
+        let mut trust = Self { revoked: file.revoked.into_iter().collect(), ..Self::empty(role) };
+        for (certificate, number) in file.list.into_iter().zip(1..) {
             trust.add(certificate).map_err(|error| {
                 let path = input::name(path);
                 anyhow!("certificate {number} in {path} is damaged ({error}); copy it again")
@@ -84,6 +86,9 @@ impl Trust {
         leaf.check_key()?;
         leaf.check_dates(now)?;
         leaf.check_role(self.role)?;
+        if self.revoked.contains(&leaf.serial) {
+            return Err(CertificateError::Revoked.into());
+        }
         if self.role == Role::Server {
             leaf.check_version()?;
         }
@@ -115,7 +120,14 @@ impl Trust {
 
     fn empty(role: Role) -> Self {
         let algorithms = default_provider().signature_verification_algorithms;
-        Self { role, pins: Vec::new(), authorities: Vec::new(), anchors: Vec::new(), algorithms }
+        Self {
+            role,
+            pins: Vec::new(),
+            authorities: Vec::new(),
+            anchors: Vec::new(),
+            revoked: HashSet::new(),
+            algorithms,
+        }
     }
 
     fn add(&mut self, certificate: Certificate) -> Result<(), webpki::Error> {
@@ -162,6 +174,9 @@ impl Trust {
                     "{issuer} is no CA, since {reason}; put the peer's own certificate in {}",
                     self.option()
                 )));
+            }
+            if self.revoked.contains(&issuer.serial) {
+                return Err(Refusal(format!("{issuer} is revoked; the peer needs another issuer")));
             }
             issuer.check_key()?;
             issuer.check_dates(now).map_err(|error| {

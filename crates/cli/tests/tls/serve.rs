@@ -165,3 +165,19 @@ fn bad_arguments_say_what_is_wanted() {
         site.connect(&taken.address, &groups, b"").assert_failed(1, &["--allow-broken"]);
     }
 }
+
+#[test]
+fn a_timings_file_that_cannot_grow_keeps_whole_rows() {
+    let site = Site::new();
+    let serve = "serve --listen 127.0.0.1:0 --cert server.pem --key server.key --timings t.csv";
+    let server = Daemon::start(site.tls_after("ulimit -f 1", serve));
+    let experiment = format!(
+        "experiment --target {} --ca ca.pem --arm x25519 --arm x25519mlkem768 --rate 1000 --handshakes 30",
+        server.address
+    );
+    run(site.command(env!("CARGO_BIN_EXE_isokex"), &experiment), b"").text();
+    server.await_log("cannot write t.csv");
+    let rows = site.read("t.csv");
+    assert!(rows.lines().count() > 5 && rows.ends_with('\n'), "{rows}");
+    assert!(rows.lines().skip(1).all(|row| row.split(',').count() == 6 && row.ends_with(",false")));
+}

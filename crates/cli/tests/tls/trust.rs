@@ -173,6 +173,44 @@ fn a_listed_ca_keeps_its_path_length_and_purposes() {
 }
 
 #[test]
+fn a_revocation_list_in_the_file_is_honoured() {
+    let numbered = |mut params: CertificateParams, number: u64| {
+        params.serial_number = Some(number.into());
+        params
+    };
+    let mut root = make("root", authority(), None);
+    let revoked = make("peer", numbered(leaf(), 200), Some(&root));
+    let sound = make("peer", numbered(leaf(), 201), Some(&root));
+    let middle = make("middle", numbered(authority(), 202), Some(&root));
+    let entry = |number: u64| rcgen::RevokedCertParams {
+        serial_number: number.into(),
+        revocation_time: date_time_ymd(2020, 1, 1),
+        reason_code: None,
+        invalidity_date: None,
+    };
+    let list = rcgen::CertificateRevocationListParams {
+        this_update: date_time_ymd(2020, 1, 1),
+        next_update: date_time_ymd(2020, 2, 1),
+        crl_number: 1.into(),
+        issuing_distribution_point: None,
+        revoked_certs: vec![entry(200), entry(202)],
+        key_identifier_method: rcgen::KeyIdMethod::Sha256,
+    };
+    let list = list.signed_by(&Issuer::from_params(&root.params, &root.key)).unwrap();
+    root.pem += &list.pem().unwrap();
+    let site = Site::new();
+    site.write("trusted.pem", &root.pem);
+    let server = site.serve("--client-ca trusted.pem");
+    let below = make("peer", leaf(), Some(&middle));
+    for (peer, verdict) in [(&revoked, "Revoked"), (&below, "is revoked"), (&sound, "bytes sent")] {
+        site.write("own.pem", format!("{}{}", peer.pem, middle.pem));
+        site.write("own.key", peer.key.serialize_pem());
+        site.connect(&server.address, "--cert own.pem --key own.key", GET);
+        assert_has(&server.await_log("127.0.0.1:"), &[verdict]);
+    }
+}
+
+#[test]
 fn a_peer_marked_as_a_ca_must_be_pinned() {
     let root = make("root", authority(), None);
     let peer = make("peer", authority(), Some(&root));

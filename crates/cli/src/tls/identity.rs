@@ -1,19 +1,17 @@
-//! Certificates and keys, from PEM files or made on the spot.
+//! This side's certificate and key, from files or made on the spot.
 
 use std::io::Write;
 use std::net::IpAddr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use rustls::pki_types::pem::PemObject;
+use anyhow::{Context, Result, bail};
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::{CertifiedKey, SigningKey, SingleCertAndKey};
 use tempfile::NamedTempFile;
-use zeroize::Zeroizing;
 
-use super::certificate::{Certificate, Role};
-use super::key_kind;
+use super::certificate::Role;
+use super::{key_kind, pem_file};
 use crate::escape::escape;
 use crate::input;
 use crate::network::Address;
@@ -29,17 +27,14 @@ pub(crate) struct IdentityFiles {
 }
 
 impl IdentityFiles {
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.cert.iter().chain(&self.key)
+    }
+
     pub(crate) fn load(&self, role: Role) -> Result<Option<Arc<SingleCertAndKey>>> {
         let (Some(cert), Some(key)) = (&self.cert, &self.key) else { return Ok(None) };
-        let chain = read_certificates(cert)?;
-        let der = PrivateKeyDer::from_pem_slice(&read_pem(key)?).ok();
+        let (chain, der) = (pem_file::certificates(cert)?.list, pem_file::private_key(key)?);
         let (cert, key) = (input::name(cert), input::name(key));
-        let der = der.with_context(|| {
-            format!(
-                "{key} holds no readable private key; give a PEM file with a PRIVATE KEY block, \
-                 and decrypt an encrypted one with `openssl pkey`"
-            )
-        })?;
         let own = &chain[0];
         let version = if role == Role::Server { own.check_version() } else { Ok(()) };
         if let Err(refusal) = own.check_key().and(version) {
@@ -87,26 +82,6 @@ impl Temporary {
     }
 }
 
-pub(super) fn read_certificates(path: &Path) -> Result<Vec<Certificate>> {
-    let (pem, path) = (read_pem(path)?, input::name(path));
-    let certificates: Vec<_> = CertificateDer::pem_slice_iter(&pem)
-        .collect::<Result<_, _>>()
-        .map_err(|_| anyhow!("{path} has a damaged or unfinished PEM block; copy it again"))?;
-    ensure!(
-        !certificates.is_empty(),
-        "{path} holds no certificate; give a PEM file with a CERTIFICATE block, \
-         and convert a binary one with `openssl x509 -inform der`"
-    );
-    let parse = |(der, number)| {
-        Certificate::parse(der)
-            .map_err(|_| anyhow!("certificate {number} in {path} is damaged; copy it again"))
-    };
-    certificates.iter().zip(1..).map(parse).collect()
-}
-
-/// A system's whole bundle of roots takes about a quarter of a mebibyte.
-const MAX_PEM_MIB: u64 = 4;
-
 fn signer(key: PrivateKeyDer<'static>) -> Result<Arc<dyn SigningKey>, rustls::Error> {
     rustls::crypto::aws_lc_rs::default_provider().key_provider.load_private_key(key)
 }
@@ -116,16 +91,4 @@ fn identity(
     key: Arc<dyn SigningKey>,
 ) -> Arc<SingleCertAndKey> {
     Arc::new(CertifiedKey::new(chain, key).into())
-}
-
-/// The file without the byte-order marks and indentation that would hide its blocks from the parser.
-fn read_pem(path: &Path) -> Result<Zeroizing<Vec<u8>>> {
-    let text = input::read_text(path, MAX_PEM_MIB)?;
-    let mut pem = Zeroizing::new(Vec::with_capacity(text.len() + 1));
-    for line in text.split(['\r', '\n']) {
-        // Joined files have a byte-order mark each.
-        pem.extend(line.trim_start_matches('\u{feff}').trim().as_bytes());
-        pem.push(b'\n');
-    }
-    Ok(pem)
 }
