@@ -79,9 +79,12 @@ impl From<Error> for Failure {
                 return Self::new(Cause::Certificate, format_args!("it is not valid yet; {RENEW}"));
             }
             Error::InvalidCertificate(error) => (Cause::Certificate, certificate_remedy(error)),
-            Error::NoCertificatesPresented => {
-                (Cause::Certificate, "the client needs --cert and --key")
-            }
+            // A client sends no certificate if the server offers no signature scheme for its key.
+            Error::NoCertificatesPresented => (
+                Cause::Certificate,
+                "the client needs --cert and --key, and withholds a certificate with an \
+                 unsupported kind of key, such as secp256k1",
+            ),
             Error::AlertReceived(alert) => alert_remedy(*alert),
             Error::PeerIncompatible(PeerIncompatible::NoKxGroupsInCommon) => {
                 (Cause::NoCommonGroup, "the two sides' --groups must overlap")
@@ -137,8 +140,8 @@ fn alert_remedy(alert: Alert) -> (Cause, &'static str) {
         Alert::HandshakeFailure | Alert::InsufficientSecurity => (
             Cause::NoCommonGroup,
             "`isokex tls probe` lists the groups to give --groups; if it finds none, the server's \
-             certificate may have an unsupported kind of key, such as secp256k1, Ed448, \
-             or EC with explicit parameters",
+             certificate may have an unsupported kind of key, such as secp256k1, Ed448 \
+             or RSA-PSS",
         ),
         Alert::CertificateRequired => (Cause::Certificate, "the server wants --cert and --key"),
         Alert::BadCertificate
@@ -152,7 +155,12 @@ fn alert_remedy(alert: Alert) -> (Cause, &'static str) {
             Cause::Certificate,
             "the peer does not trust this side's certificate; its log says why",
         ),
-        Alert::ProtocolVersion => (Cause::Protocol, "the peer must speak TLS 1.3"),
+        // OpenSSL turns TLS 1.3 off when its certificate's curve has no signature scheme there.
+        Alert::ProtocolVersion => (
+            Cause::Protocol,
+            "the peer must speak TLS 1.3, which it cannot if its certificate has an unsupported \
+             kind of key, such as secp256k1",
+        ),
         _ => (Cause::Protocol, "the peer's log may say why"),
     }
 }

@@ -27,7 +27,11 @@ pub(super) fn certificates(path: &Path) -> Result<Certificates> {
     for block in document.blocks() {
         let (line, is_any) =
             (block.line(), |labels: &[&str]| labels.iter().any(|l| block.has_label(l)));
-        let damaged = || anyhow!("the block on line {line} of {name} is damaged; copy it again");
+        let damaged = || {
+            anyhow!(
+                "the block on line {line} of {name} is damaged or malformed; copy or make it again"
+            )
+        };
         if is_any(&["CERTIFICATE", "X509 CERTIFICATE", "TRUSTED CERTIFICATE"]) {
             let der = decode(&block, &name)?;
             // OpenSSL puts its settings after the certificate. They may forbid what it would admit.

@@ -71,7 +71,9 @@ impl Pipe {
             let mut bytes = Vec::with_capacity(stdio::CHUNK);
             if reader.read_buf(&mut bytes).await.map_err(Failure::from)? == 0 {
                 let _ = self.finished.set(());
-                return stdio::close_output().context("cannot close standard output");
+                // If this fails, the output still ends when the process does.
+                let _ = stdio::close_output();
+                return Ok(());
             }
             if self.unwanted.initialized() {
                 continue;
@@ -99,7 +101,8 @@ impl Pipe {
             let send = async {
                 writer.write_all(&piece).await?;
                 writer.flush().await?;
-                self.socket.sent().await
+                // After a reset, nothing can tell any more whether the last piece had been sent.
+                if input.is_empty() { self.socket.sent().await } else { Ok(()) }
             };
             send.await.map_err(|_| Failure::input_refused())?;
             late_write = late.then(Instant::now);

@@ -189,7 +189,10 @@ mod send_queue {
         let mut watched = [PollFd::new(stream, PollFlags::OUT)];
         rustix::io::retry_on_intr(|| poll(&mut watched, Some(&Timespec::default())))?;
         match watched[0].revents() {
-            PollFlags::OUT => Ok(()),
+            PollFlags::OUT => {
+                keep_short(stream);
+                Ok(())
+            }
             events if events.is_empty() => Err(ErrorKind::WouldBlock.into()),
             _ => Err(ErrorKind::NotConnected.into()),
         }

@@ -79,11 +79,12 @@ fn input_is_sent_after_the_reader_of_the_output_has_gone() {
 #[test]
 fn input_for_a_service_that_has_closed_is_an_error() {
     for length in [1, 32 << 20] {
-        let (mut client, mut service, _server) = connected(&Site::new());
+        let (mut client, mut service, server) = connected(&Site::new());
         service.write_all(b"no more").unwrap();
         drop(service);
         assert_eq!(read_all(client.stdout.take().unwrap()), b"no more");
-        let _ = client.stdin.take().unwrap().write_all(&vec![0; length]);
+        let _ = client.stdin.as_ref().unwrap().write_all(&vec![0; length]);
+        server.await_log("it was reset");
         finish(client).assert_failed(1, &["before it had taken all of the input"]);
     }
 }
