@@ -89,7 +89,7 @@ Examples:
 pub(crate) const TLS_SERVE: &str = "\
 Examples:
   isokex tls serve --listen 127.0.0.1:4433 --groups cecpq2,x25519
-  isokex tls serve --listen 0.0.0.0:4433 --cert server.pem --key server.key --forward 127.0.0.1:80";
+  isokex tls serve --listen 0.0.0.0:4433 --cert server.pem --key server.key --client-ca laptop.pem --forward 127.0.0.1:80";
 
 pub(crate) const TLS_CONNECT: &str = "\
 Examples:

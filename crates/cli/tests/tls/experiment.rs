@@ -119,7 +119,7 @@ fn timings_never_replace_a_file() {
     let site = Site::new();
     let serve = |file| run(site.tls(&format!("serve --listen 127.0.0.1:0 --timings {file}")), b"");
     site.write("notes", "mine\n");
-    serve("notes").assert_failed(1, &["notes holds something else"]);
+    serve("notes").assert_failed(1, &["notes already exists"]);
     serve("-").assert_failed(2, &["ordinary file"]);
     assert_eq!(site.read("notes"), "mine\n");
 
