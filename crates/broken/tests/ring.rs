@@ -153,3 +153,11 @@ fn p747_takes_three_secrets_of_its_lengths() {
     assert!(matches!(refusal(&[&[0; 33], &[0; 31]]), Some(Error::Size { min: 3, max: 3, .. })));
     assert!(matches!(refusal(&[&[0; 33][..]; 3]), Some(Error::Key(isokex::Error::Length { .. }))));
 }
+
+#[test]
+fn a_secret_in_the_place_of_a_parameter_file_is_not_quoted() {
+    for text in ["\"31415926\"", "31415926abcdef", r#"{"p": "7", "torsion": "31415926"}"#] {
+        let message = Parameters::from_json(text).unwrap_err().to_string();
+        assert!(message.contains("invalid type") && !message.contains("31415926"), "{message}");
+    }
+}

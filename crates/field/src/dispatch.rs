@@ -140,7 +140,7 @@ pub fn portable_mersenne() -> impl MersenneField {
 }
 
 /// Runs `work`, then wipes `STACK` bytes of the stack, where secret intermediate values lie all over.
-/// `isokex-leaks stack` checks that they are enough.
+/// It does so too if `work` unwinds. `isokex-leaks stack` checks that they are enough.
 pub fn wiping_stack<const STACK: usize, R>(work: impl FnOnce() -> R) -> R {
     /// Out of line, so that its frame is among those wiped, and a single operation does not reserve
     /// the stack that a batch needs.
@@ -148,9 +148,15 @@ pub fn wiping_stack<const STACK: usize, R>(work: impl FnOnce() -> R) -> R {
     fn in_own_frame<R>(work: impl FnOnce() -> R) -> R {
         work()
     }
-    let result = in_own_frame(work);
-    zeroize::zeroize_stack::<STACK>();
-    result
+    struct Wipe<const STACK: usize>;
+    impl<const STACK: usize> Drop for Wipe<STACK> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            zeroize::zeroize_stack::<STACK>();
+        }
+    }
+    let _wipe = Wipe::<STACK>;
+    in_own_frame(work)
 }
 
 /// Gives `work` as many of `items` at a time as `f` has lanes.

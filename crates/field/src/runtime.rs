@@ -12,22 +12,25 @@ pub const MAX_RUNTIME_BITS: u32 = 4096;
 
 /// Runs one operation of `job` in Fp2, for the prime p = 3 mod 4 with the little-endian bytes `prime`.
 /// Its last byte is not zero.
-pub fn run_fp2_modulo(prime: &[u8], job: &mut impl Job) {
+///
+/// A job on a long prime takes minutes, so each round of products calls `checkpoint`, which may unwind.
+pub fn run_fp2_modulo(prime: &[u8], checkpoint: fn(), job: &mut impl Job) {
     wiping_stack::<{ 384 << 10 }, _>(|| match 8 * prime.len() {
-        ..=256 => run::<{ nlimbs(256) }>(prime, job),
-        257..=512 => run::<{ nlimbs(512) }>(prime, job),
-        513..=768 => run::<{ nlimbs(768) }>(prime, job),
-        769..=1024 => run::<{ nlimbs(1024) }>(prime, job),
-        1025..=1536 => run::<{ nlimbs(1536) }>(prime, job),
-        1537..=2048 => run::<{ nlimbs(2048) }>(prime, job),
-        _ => run::<{ nlimbs(MAX_RUNTIME_BITS) }>(prime, job),
+        ..=256 => run::<{ nlimbs(256) }>(prime, checkpoint, job),
+        257..=512 => run::<{ nlimbs(512) }>(prime, checkpoint, job),
+        513..=768 => run::<{ nlimbs(768) }>(prime, checkpoint, job),
+        769..=1024 => run::<{ nlimbs(1024) }>(prime, checkpoint, job),
+        1025..=1536 => run::<{ nlimbs(1536) }>(prime, checkpoint, job),
+        1537..=2048 => run::<{ nlimbs(2048) }>(prime, checkpoint, job),
+        _ => run::<{ nlimbs(MAX_RUNTIME_BITS) }>(prime, checkpoint, job),
     });
 }
 
 #[inline(never)]
-fn run<const LIMBS: usize>(prime: &[u8], job: &mut impl Job) {
+fn run<const LIMBS: usize>(prime: &[u8], checkpoint: fn(), job: &mut impl Job) {
     let modulus = Odd::new(widen::<LIMBS>(prime)).expect("the prime is odd");
-    job.run(Runtime { params: &FixedMontyParams::new_vartime(modulus), len: prime.len() }, 0..1);
+    let params = &FixedMontyParams::new_vartime(modulus);
+    job.run(Runtime { params, len: prime.len(), checkpoint }, 0..1);
 }
 
 fn widen<const LIMBS: usize>(bytes: &[u8]) -> Uint<LIMBS> {
@@ -42,6 +45,7 @@ struct Runtime<'a, const LIMBS: usize> {
     params: &'a FixedMontyParams<LIMBS>,
     /// The length of an encoded Fp value.
     len: usize,
+    checkpoint: fn(),
 }
 
 impl<const LIMBS: usize> Runtime<'_, LIMBS> {
@@ -107,6 +111,7 @@ impl<const LIMBS: usize> Field for Runtime<'_, LIMBS> {
 
     #[inline(never)]
     fn round<const N: usize>(self, terms: [Term<'_, Self::Elem>; N]) -> [Self::Elem; N] {
+        (self.checkpoint)();
         terms.map(|term| self.product(term))
     }
 

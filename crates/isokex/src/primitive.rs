@@ -1,5 +1,7 @@
 //! What a scheme implements, on byte strings. Internal: it is public for `isokex-broken` alone.
 
+pub mod interrupt;
+
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -75,7 +77,11 @@ pub trait Action: Sync {
         Ok(secret.to_vec().into())
     }
 
-    /// Checks a public value from outside, completely.
+    /// Rewrites a public value in its one canonical encoding, where the format has several. Key
+    /// derivation binds a key's bytes, so both parties must hold the same ones.
+    fn canonicalize(&self, _public: &mut [u8]) {}
+
+    /// Checks a public value from outside, completely, in any of its encodings.
     fn validate(&self, public: &[u8]) -> Result<(), Error>;
 
     /// Refuses a result of [`apply_to_base`](Self::apply_to_base) that `validate` would refuse too,

@@ -1,10 +1,12 @@
 //! The parameter file: JSON, with large integers as big-endian hexadecimal.
 
+use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use crypto_bigint::BoxedUint;
+use isokex::primitive::interrupt::checkpoint;
 use isokex_field::{Codec, Job, MAX_RUNTIME_BITS, run_fp2_modulo};
 use serde::{Deserialize, Serialize};
 
@@ -31,11 +33,7 @@ pub(super) fn write(set: &Set) -> String {
 }
 
 pub(super) fn read(text: &str) -> Result<Set, ParametersError> {
-    let file: File = serde_json::from_str(text).map_err(|error| {
-        Format(
-            error.to_string().chars().take(200).collect::<String>().replace(char::is_control, "?"),
-        )
-    })?;
+    let file: File = serde_json::from_str(text).map_err(|error| Format(describe(&error)))?;
     if file.version.is_some_and(|version| version != VERSION) {
         return Err(Format("only version 1 is known".into()));
     }
@@ -69,8 +67,20 @@ pub(super) fn read(text: &str) -> Result<Set, ParametersError> {
         return Err(Invalid("p is not prime"));
     }
     let mut checker = Checker(&set, false);
-    run_fp2_modulo(&set.p, &mut checker);
+    run_fp2_modulo(&set.p, checkpoint, &mut checker);
     if checker.1 { Ok(set) } else { Err(Invalid("a party's points are no basis of its torsion")) }
+}
+
+/// serde quotes a value of the wrong type, and the text may be a secret that was passed by mistake.
+fn describe(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    if error.is_data()
+        && !["missing field", "duplicate field"].iter().any(|s| message.starts_with(s))
+    {
+        format!("invalid type or value at line {} column {}", error.line(), error.column())
+    } else {
+        message
+    }
 }
 
 const VERSION: u32 = 1;

@@ -7,6 +7,7 @@ use core::ops::{Range, RangeInclusive};
 
 use isokex::Error;
 use isokex::group::ring::{Input, Parties, Ring};
+use isokex::primitive::interrupt::checkpoint;
 use isokex::primitive::{Random, SecretBytes};
 use isokex_field::taint::declassify;
 use isokex_field::{Codec, Job, Layout, run_fp2_modulo};
@@ -84,10 +85,11 @@ impl Sidh {
     }
 
     fn run(&self, task: Task<'_>) {
+        checkpoint();
         if self.set.is_p747() {
             run_fp2::<P747>(&mut Work::<P747_HALF>(self, task), 1);
         } else {
-            run_fp2_modulo(&self.set.p, &mut Work::<MAX_HALF>(self, task));
+            run_fp2_modulo(&self.set.p, checkpoint, &mut Work::<MAX_HALF>(self, task));
         }
     }
 }

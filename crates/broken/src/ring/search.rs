@@ -6,6 +6,7 @@ use core::ops::Range;
 
 use crypto_bigint::{BoxedUint, Limb, NonZero};
 use crypto_primes::Flavor;
+use isokex::primitive::interrupt::checkpoint;
 use isokex_field::{Codec, Job, MAX_RUNTIME_BITS, run_fp2_modulo};
 
 use super::ParametersError;
@@ -45,7 +46,7 @@ pub(super) fn generate_vartime(parties: usize, bits: u32) -> Result<Set, Paramet
     let torsion = primes.iter().zip(exponents).map(|(&l, e)| Torsion::new(l, e, vec![]));
     let mut set = Set { p: bytes_of(&p), parties: torsion.collect() };
     let mut finder = Finder(&set, Vec::new());
-    run_fp2_modulo(&set.p, &mut finder);
+    run_fp2_modulo(&set.p, checkpoint, &mut finder);
     for (basis, torsion) in finder.1.into_iter().zip(set.parties.to_mut()) {
         torsion.basis = basis.into();
     }

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use core::cell::Cell;
 
 use crypto_bigint::{BoxedUint, ConcatenatingMul};
+use isokex::primitive::interrupt::checkpoint;
 use isokex_curve::strategy::Costs;
 use isokex_field::audit::{Counter, Tally};
 use isokex_field::{Layout, Modulus};
@@ -123,6 +124,7 @@ impl Set {
 impl Torsion {
     /// With the strategy that is cheapest when a product costs 3 and a square 2.
     pub(super) fn new(prime: u32, exponent: usize, basis: Vec<u8>) -> Self {
+        checkpoint();
         let tally = &Cell::new(Tally::default());
         let f = Counter::<{ Layout::Words as usize }>(tally);
         let meter = || 3 * tally.get().muls + 2 * tally.take().squares;
@@ -150,6 +152,8 @@ pub(super) fn power(prime: u32, exponent: usize) -> BoxedUint {
 }
 
 pub(super) fn product(factors: impl Iterator<Item = BoxedUint>) -> BoxedUint {
+    // Every loop of the search for a prime comes through here.
+    checkpoint();
     let multiply = |a: BoxedUint, b| trim(&a.concatenating_mul(&b));
     factors.fold(BoxedUint::one(), multiply)
 }

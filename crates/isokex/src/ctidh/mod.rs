@@ -19,6 +19,7 @@ use zeroize::Zeroizing;
 
 use self::parameters::{P511, P1020, P2047, Parameters};
 use self::walk::Walk;
+use crate::primitive::interrupt::checkpoint;
 use crate::primitive::{Action, Random, SecretBytes};
 use crate::{Error, reveal};
 
@@ -67,6 +68,7 @@ impl Action for Ctidh {
     }
 
     fn validate(&self, public: &[u8]) -> Result<(), Error> {
+        checkpoint();
         self.check_own_public(public)?;
         (self.validate)(public, stream(|_| {})?)
     }

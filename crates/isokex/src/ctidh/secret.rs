@@ -8,6 +8,7 @@ use zeroize::Zeroizing;
 
 use super::parameters::Parameters;
 use crate::Error;
+use crate::primitive::interrupt::checkpoint;
 use crate::primitive::{Random, SecretBytes};
 use crate::reveal::revealed;
 
@@ -23,6 +24,7 @@ impl Parameters {
         for batch in self.batches {
             let mut tries = 0;
             while !try_batch(&mut secret[batch.primes.clone()], batch.bound.into(), random)? {
+                checkpoint();
                 tries += 1;
                 if tries == MAX_TRIES {
                     return Err(Error::Random);

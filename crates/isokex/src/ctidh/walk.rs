@@ -13,6 +13,7 @@ use subtle::{Choice, ConditionallySelectable, ConstantTimeEq, ConstantTimeGreate
 use super::parameters::{Batch, MAX_BATCHES, MAX_PRIMES, Parameters};
 use super::secret::{is_negative, magnitude};
 use super::wire;
+use crate::primitive::interrupt::checkpoint;
 use crate::reveal::revealed;
 
 /// How many of a round's largest primes go last.
@@ -79,6 +80,7 @@ impl<'a, F: PrimeField, R: XofReader> Walk<'a, F, R> {
         let mut points = self.needed(&mut both, steps);
         self.clear_cofactor(points, steps);
         while let [step, later @ ..] = steps {
+            checkpoint();
             let kernel = self.kernel(self.pick(points, step), later);
             points = self.needed(points, later);
             if revealed(!self.f.is_zero(&kernel.z) & self.toss(step)) {
@@ -132,6 +134,7 @@ impl<'a, F: PrimeField, R: XofReader> Walk<'a, F, R> {
             *point = self.curve.double(self.f, &self.curve.double(self.f, point));
         }
         for (index, batch) in self.parameters.batches.iter().enumerate() {
+            checkpoint();
             let chains = &self.parameters.chains[batch.primes.clone()];
             let Some(step) = steps.iter().find(|step| step.batch == index) else {
                 chains.iter().for_each(|chain| {
