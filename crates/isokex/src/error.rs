@@ -75,6 +75,9 @@ pub enum Error {
     /// A point of low order, with which every secret gives the same result.
     #[error("low-order point: with this public key, every secret gives the same result")]
     LowOrder,
+    /// A key fails another of its scheme's checks, for the reason given.
+    #[error("{0}")]
+    Invalid(&'static str),
     /// Two keys belong to different schemes.
     #[error("different schemes: this is a key of {found}, but one of {expected} is needed")]
     #[non_exhaustive]

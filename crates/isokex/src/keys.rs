@@ -66,7 +66,7 @@ pub struct SharedKey(pub(crate) SecretBytes);
 impl SecretKey {
     /// Makes a key. If `rng` fails, so does this.
     pub fn generate<R: TryCryptoRng + ?Sized>(scheme: Scheme, rng: &mut R) -> Result<Self, Error> {
-        RawSecret::generate(scheme, rng)?.try_into()
+        Self::with_public_key(RawSecret::generate(scheme, rng)?)
     }
 
     /// Derives a key from a secret, uniformly random seed. Each scheme derives an unrelated key.
@@ -76,9 +76,7 @@ impl SecretKey {
 
     /// Reads a secret in the scheme's wire format.
     pub fn from_bytes(scheme: Scheme, bytes: &[u8]) -> Result<Self, Error> {
-        let secret = RawSecret::from_bytes(scheme, bytes)?;
-        secret.check_consistency()?;
-        secret.try_into()
+        RawSecret::from_bytes(scheme, bytes)?.try_into()
     }
 
     /// Reads a key file of a scheme in [`Scheme::ALL`]. For other schemes, see [`KeyFile`].
@@ -122,12 +120,19 @@ impl SecretKey {
         }
         Error::check_length("ciphertext", ciphertext, self.public.bytes.len())?;
         let ephemeral = PublicKey::from_bytes(self.public.scheme.for_peer(), ciphertext)?;
+        // The derivation binds the bytes as received, so another encoding of the same ephemeral key
+        // gives an unrelated result.
         Ok(kdf::encapsulation(&self.secret.shared(&ephemeral)?, &self.public, ciphertext))
+    }
+
+    fn with_public_key(secret: RawSecret) -> Result<Self, Error> {
+        Ok(Self { public: secret.public_key()?, secret })
     }
 }
 
 impl PublicKey {
-    /// Reads and validates a key in the scheme's wire format.
+    /// Reads and validates a key in the scheme's wire format. X25519 and CHS have several encodings
+    /// of a key, which all give the same `PublicKey`.
     pub fn from_bytes(scheme: Scheme, bytes: &[u8]) -> Result<Self, Error> {
         Error::check_length("public key", bytes, scheme.sizes().public)?;
         let scheme = match scheme.primitive() {
@@ -138,7 +143,11 @@ impl PublicKey {
                 scheme.with_side(scheme.side().map_or_else(|| find_side(bytes), Ok)?)
             }
         };
-        Ok(Self { scheme, bytes: bytes.to_vec() })
+        let mut bytes = bytes.to_vec();
+        if let Primitive::Action(action) = scheme.primitive() {
+            action.canonicalize(&mut bytes);
+        }
+        Ok(Self { scheme, bytes })
     }
 
     /// Reads and validates a key file of a scheme in [`Scheme::ALL`]. For other schemes, and for
@@ -189,12 +198,13 @@ impl SharedKey {
     }
 }
 
-/// Computes the public key.
+/// Checks that the secret's parts belong together, and computes its public key.
 impl TryFrom<RawSecret> for SecretKey {
     type Error = Error;
 
     fn try_from(secret: RawSecret) -> Result<Self, Error> {
-        Ok(Self { public: secret.public_key()?, secret })
+        secret.check_consistency()?;
+        Self::with_public_key(secret)
     }
 }
 

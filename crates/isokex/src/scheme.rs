@@ -150,8 +150,11 @@ impl Scheme {
     /// Finds a scheme by its name, in any letter case. `parse` does this among [`Scheme::ALL`].
     pub fn find(name: &str, among: &[Self]) -> Result<Self, Error> {
         let found = among.iter().find(|scheme| scheme.name().eq_ignore_ascii_case(name));
-        // A key given in a name's place is longer than any name, and must not be quoted.
-        let quoted = if name.len() <= 32 { name } else { "(too long to be a name)" };
+        // A key given in a name's place must not be quoted. The shortest key has 16 bytes, which are
+        // 22 characters of base64, and are unlikely to be all letters and digits when they are raw.
+        let is_name = name.len() < 22
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_ ".contains(&byte));
+        let quoted = if is_name { name } else { "(not shown, since it may be a key)" };
         found.copied().ok_or_else(|| Error::UnknownScheme(quoted.into()))
     }
 

@@ -19,16 +19,20 @@ impl Action for X25519 {
         LEN
     }
 
-    /// RFC 7748 would reduce a value of p or more. But key derivation binds the bytes of a key, so
-    /// the two parties would then disagree with no error.
-    fn validate(&self, public: &[u8]) -> Result<(), Error> {
+    /// Section 5 of the RFC: bit 255 is ignored, and the rest is taken modulo p.
+    fn canonicalize(&self, public: &mut [u8]) {
+        public[LEN - 1] &= 0x7f;
         if public.iter().rev().gt(P_MINUS_1.iter().rev()) {
-            Err(Error::OutOfRange)
-        } else if LOW_ORDER.contains(&array(public)) {
-            Err(Error::LowOrder)
-        } else {
-            Ok(())
+            // The 19 values from p up differ from p in their lowest byte alone.
+            public[0] -= P_MINUS_1[0] + 1;
+            public[1..].fill(0);
         }
+    }
+
+    fn validate(&self, public: &[u8]) -> Result<(), Error> {
+        let mut public = array(public);
+        self.canonicalize(&mut public);
+        if LOW_ORDER.contains(&public) { Err(Error::LowOrder) } else { Ok(()) }
     }
 
     fn apply_to_base(&self, secret: &[u8]) -> Result<Vec<u8>, Error> {

@@ -69,6 +69,29 @@ fn refuses_malformed_keys() {
 }
 
 #[test]
+fn refuses_keys_that_could_decapsulate_nothing() {
+    let is_degenerate = |error: Error| error.to_string().starts_with("degenerate");
+    let honest = bytes(&vectors()[0]["keygen_input"]);
+    // A byte gives the trit 0 if it is a multiple of 3.
+    for (zeroed, fill) in [(0..1432, 0), (0..1432, 0xff), (0..700, 3), (700..1400, 0)] {
+        let mut secret = honest.clone();
+        secret[zeroed].fill(fill);
+        assert!(is_degenerate(SecretKey::from_bytes(Scheme::HRSS, &secret).unwrap_err()));
+        assert!(is_degenerate(RawSecret::from_bytes(Scheme::HRSS, &secret).unwrap_err()));
+        let drawn = SecretKey::generate(Scheme::HRSS, &mut Replay::new(&secret));
+        assert!(is_degenerate(drawn.unwrap_err()));
+    }
+    assert!(is_degenerate(PublicKey::from_bytes(Scheme::HRSS, &[0; 1138]).unwrap_err()));
+
+    let mut sparsest = [0; 1432];
+    (sparsest[699], sparsest[700]) = (1, 2);
+    let key = SecretKey::from_bytes(Scheme::HRSS, &sparsest).unwrap();
+    let public = PublicKey::from_bytes(Scheme::HRSS, key.public_key().as_bytes()).unwrap();
+    let (ciphertext, sent) = public.encap(&mut SysRng).unwrap();
+    assert_eq!(key.decap(&ciphertext), Ok(sent));
+}
+
+#[test]
 fn reports_a_failed_random_source() {
     assert_eq!(
         SecretKey::generate(Scheme::HRSS, &mut Replay::new(&[])).unwrap_err(),

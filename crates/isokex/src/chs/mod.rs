@@ -38,6 +38,15 @@ impl Action for Chs {
         LEN
     }
 
+    /// The top bit of each part is ignored, and p is 0.
+    fn canonicalize(&self, public: &mut [u8]) {
+        const P: u128 = u128::MAX >> 1;
+        for part in public.as_chunks_mut().0 {
+            let value = u128::from_le_bytes(*part) & P;
+            *part = if value == P { 0 } else { value }.to_le_bytes();
+        }
+    }
+
     /// Every x lies on the curve or on its twist, and both are strong.
     fn validate(&self, _public: &[u8]) -> Result<(), Error> {
         Ok(())

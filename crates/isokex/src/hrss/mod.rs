@@ -24,6 +24,7 @@ use self::poly::{N, PACKED_LEN, Poly};
 use crate::Error;
 use crate::hazmat::Replay;
 use crate::primitive::{Encapsulation, KemSecret, NativeKem, Random, SecretBytes, Sizes};
+use crate::reveal::revealed;
 
 /// A stored secret key is the random bytes that it was made from.
 pub(crate) struct Hrss;
@@ -34,7 +35,7 @@ impl NativeKem for Hrss {
     }
 
     fn generate(&self, source: &mut Random<'_>) -> Result<Arc<dyn KemSecret>, Error> {
-        wiping_stack::<KEYGEN_STACK, _>(|| Ok(DecapsulationKey::expand(random(source)?)))
+        wiping_stack::<KEYGEN_STACK, _>(|| DecapsulationKey::expand(random(source)?))
     }
 
     fn parse_secret(&self, secret: &[u8]) -> Result<Arc<dyn KemSecret>, Error> {
@@ -43,7 +44,13 @@ impl NativeKem for Hrss {
     }
 
     fn validate(&self, public: &[u8]) -> Result<(), Error> {
-        Poly::unpack_mod_q("public key", public).map(drop)
+        if Poly::unpack_mod_q("public key", public)?.is_invertible().into() {
+            Ok(())
+        } else {
+            Err(Error::Invalid(
+                "degenerate public key: no HRSS secret has it, so nobody could decapsulate",
+            ))
+        }
     }
 
     fn encap(&self, public: &[u8], source: &mut Random<'_>) -> Result<Encapsulation, Error> {
@@ -84,7 +91,7 @@ impl KemSecret for DecapsulationKey {
 }
 
 impl DecapsulationKey {
-    fn expand(seed: Zeroizing<[u8; SECRET_LEN]>) -> Arc<dyn KemSecret> {
+    fn expand(seed: Zeroizing<[u8; SECRET_LEN]>) -> Result<Arc<dyn KemSecret>, Error> {
         let level = simd_level();
         let (samples, _) = seed.as_chunks();
         let [f, g] = [0, 1].map(|i| Poly::sample_trits(&samples[i]).centre_trits().correlate());
@@ -93,13 +100,21 @@ impl DecapsulationKey {
         // One inversion serves both h = g / f and its inverse.
         let fg_inverse = f.mul(&g, level).invert_mod_q(level);
         let h = fg_inverse.mul(&g, level).mul(&g, level);
-        Arc::new(Self {
+        // Phi is irreducible modulo 2 and 3, so only an f or g of zero lacks an inverse, and h is then
+        // zero. With any other f and g, every honest ciphertext decrypts.
+        if !revealed(h.is_invertible()) {
+            return Err(Error::Invalid(
+                "degenerate secret key: its f or g is zero, so it could decapsulate nothing; \
+                 make a key from random bytes",
+            ));
+        }
+        Ok(Arc::new(Self {
             h_inverse: fg_inverse.mul(&f, level).mul(&f, level),
             f_inverse_mod_3: divstep::invert::<3>(&f.centred_to_trits(), level),
             public: h.pack_mod_q(),
             f,
             seed,
-        })
+        }))
     }
 
     fn open(&self, ciphertext: &[u8]) -> SecretBytes {

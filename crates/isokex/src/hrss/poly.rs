@@ -105,6 +105,11 @@ impl Poly {
         inverse
     }
 
+    /// Whether it has an inverse modulo (q, Phi).
+    pub(super) fn is_invertible(&self) -> Choice {
+        (self.reduce_mod_phi().0.iter().fold(0, |seen, c| seen | c) & 1).ct_eq(&1)
+    }
+
     pub(super) fn reduce_mod_phi(&self) -> Self {
         self.map(|c| c.wrapping_sub(self.0[N - 1]))
     }
