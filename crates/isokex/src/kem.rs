@@ -19,10 +19,11 @@
 
 use core::marker::PhantomData;
 
+use hybrid_array::ArraySize;
 use hybrid_array::sizes::U32;
 use kem::{
-    Ciphertext, Decapsulator, Encapsulate, Generate, InvalidKey, Kem, Key, KeyExport, KeyInit,
-    KeySizeUser, SharedKey, TryDecapsulate, TryKeyInit,
+    Ciphertext, Decapsulator, Encapsulate, FromSeed, Generate, InvalidKey, Kem, Key, KeyExport,
+    KeySizeUser, Seed, SharedKey, TryDecapsulate, TryKeyInit,
 };
 use rand_core::{CryptoRng, TryCryptoRng};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
@@ -39,6 +40,7 @@ use crate::{Error, PublicKey, Scheme, SecretKey};
 /// ```
 pub trait Parameters:
     sealed::Sealed
+    + FromSeed<SeedSize = U32>
     + Kem<
         DecapsulationKey = DecapsulationKey<Self>,
         EncapsulationKey = EncapsulationKey<Self>,
@@ -47,17 +49,21 @@ pub trait Parameters:
 {
     /// The scheme as a value.
     const SCHEME: Scheme;
+    /// The length of a secret key.
+    type SecretSize: ArraySize;
 }
 
-/// A [`SecretKey`] of the scheme `K`. [`KeyInit`] makes one as [`SecretKey::from_seed`] does.
+/// A [`SecretKey`] of the scheme `K`. [`KeyExport`] gives the secret in the scheme's wire format, and
+/// [`TryKeyInit`] reads that. [`FromSeed`] derives a key as [`SecretKey::from_seed`] does.
 ///
 /// ```
 /// use isokex::kem::{DecapsulationKey, X25519};
 /// use isokex::{Scheme, SecretKey};
-/// use kem::KeyInit;
+/// use kem::{FromSeed, KeyExport, TryKeyInit};
 ///
-/// let key = DecapsulationKey::<X25519>::new(&[7; 32].into());
+/// let (key, _) = X25519::from_seed(&[7; 32].into());
 /// assert_eq!(key, SecretKey::from_seed(Scheme::X25519, &[7; 32])?.try_into()?);
+/// assert_eq!(key, DecapsulationKey::<X25519>::new(&key.to_bytes())?);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -113,19 +119,34 @@ impl<K> AsRef<PublicKey> for EncapsulationKey<K> {
 impl<K> ZeroizeOnDrop for DecapsulationKey<K> {}
 
 impl<K: Parameters> KeySizeUser for DecapsulationKey<K> {
-    type KeySize = U32;
+    type KeySize = K::SecretSize;
 }
 
-impl<K: Parameters> KeyInit for DecapsulationKey<K> {
-    fn new(seed: &Key<Self>) -> Self {
-        SecretKey::from_seed(K::SCHEME, seed.as_ref()).and_then(Self::try_from).expect(NO_RANDOM)
+impl<K: Parameters> TryKeyInit for DecapsulationKey<K> {
+    fn new(key: &Key<Self>) -> Result<Self, InvalidKey> {
+        SecretKey::from_bytes(K::SCHEME, key).and_then(Self::try_from).map_err(|_| InvalidKey)
+    }
+}
+
+impl<K: Parameters> KeyExport for DecapsulationKey<K> {
+    fn to_bytes(&self) -> Key<Self> {
+        self.secret.as_bytes().try_into().expect(LENGTH)
     }
 }
 
 impl<K: Parameters> Generate for DecapsulationKey<K> {
     fn try_generate_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
-        Ok(Self::new(&Zeroizing::new(Key::<Self>::try_generate_from_rng(rng)?)))
+        Ok(K::from_seed(&Zeroizing::new(Seed::<K>::try_generate_from_rng(rng)?)).0)
     }
+}
+
+pub(crate) fn from_seed<K: Parameters>(
+    seed: &[u8; 32],
+) -> (DecapsulationKey<K>, EncapsulationKey<K>) {
+    let key = SecretKey::from_seed(K::SCHEME, seed).and_then(DecapsulationKey::try_from);
+    let key = key.expect(NO_RANDOM);
+    let public = key.public.clone();
+    (key, public)
 }
 
 impl<K: Parameters> Decapsulator for DecapsulationKey<K> {
@@ -182,16 +203,16 @@ pub(crate) mod sealed {
 }
 
 macro_rules! scheme_type {
-    ($name:ident, $constant:ident, $public_len:ident) => {
+    ($name:ident, $constant:ident, $public_len:ident, $secret_len:ident) => {
         #[doc = concat!("[`Scheme::", stringify!($constant), "`] as a type.")]
         ///
         /// ```
-        #[doc = concat!("use isokex::kem::{DecapsulationKey, ", stringify!($name), "};")]
-        /// use kem::{Decapsulator, KeyExport, KeyInit};
+        #[doc = concat!("use isokex::kem::", stringify!($name), ";")]
+        /// use kem::{FromSeed, KeyExport};
         ///
-        #[doc = concat!("let key = DecapsulationKey::<", stringify!($name), ">::new(&[7; 32].into());")]
+        #[doc = concat!("let (_, public) = ", stringify!($name), "::from_seed(&[7; 32].into());")]
         #[doc = concat!("let sizes = isokex::Scheme::", stringify!($constant), ".sizes();")]
-        /// assert_eq!(key.encapsulation_key().to_bytes().len(), sizes.public);
+        /// assert_eq!(public.to_bytes().len(), sizes.public);
         /// ```
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name;
@@ -203,10 +224,21 @@ macro_rules! scheme_type {
             type CiphertextSize = hybrid_array::sizes::$public_len;
         }
 
+        impl ::kem::FromSeed for $name {
+            type SeedSize = hybrid_array::sizes::U32;
+
+            fn from_seed(
+                seed: &::kem::Seed<Self>,
+            ) -> (::kem::DecapsulationKey<Self>, ::kem::EncapsulationKey<Self>) {
+                $crate::kem::from_seed(seed.as_ref())
+            }
+        }
+
         impl $crate::kem::sealed::Sealed for $name {}
 
         impl $crate::kem::Parameters for $name {
             const SCHEME: Scheme = Scheme::$constant;
+            type SecretSize = hybrid_array::sizes::$secret_len;
         }
     };
 }
@@ -219,8 +251,11 @@ pub(crate) mod tests {
     use super::*;
 
     pub(crate) fn round_trip<K: Parameters>() {
-        let secret = DecapsulationKey::<K>::new(&[7; 32].into());
-        assert_eq!(secret.secret, SecretKey::from_seed(K::SCHEME, &[7; 32]).unwrap());
+        let (seeded, _) = K::from_seed(&[7; 32].into());
+        let expected = SecretKey::from_seed(K::SCHEME, &[7; 32]).unwrap();
+        assert_eq!(seeded.to_bytes().as_slice(), expected.as_bytes());
+        let secret = DecapsulationKey::<K>::new(&seeded.to_bytes()).unwrap();
+        assert_eq!(secret, seeded);
         let public = EncapsulationKey::<K>::new(&secret.encapsulation_key().to_bytes()).unwrap();
         let (ciphertext, sent) = public.encapsulate_with_rng(&mut UnwrapErr(SysRng));
         assert_eq!(secret.try_decapsulate(&ciphertext), Ok(sent));

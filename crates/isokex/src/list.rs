@@ -10,11 +10,11 @@ use crate::x25519::X25519;
 use crate::{Scheme, kem};
 
 /// Each row gives a constant of [`Scheme`]. After `=>` come a type for the `kem` traits and the
-/// length of a public key.
+/// lengths of a public key and of a secret.
 macro_rules! schemes {
     ($(
         $constant:ident = $name:literal, $status:expr, $primitive:expr, $purpose:literal
-        $(=> $marker:ident: $public_len:ident)?;
+        $(=> $marker:ident: $public_len:ident, $secret_len:ident)?;
     )*) => {
         impl Scheme {
             $(
@@ -29,7 +29,7 @@ macro_rules! schemes {
         pub(crate) mod markers {
             use super::{Scheme, kem};
 
-            $($(kem::scheme_type!($marker, $constant, $public_len);)?)*
+            $($(kem::scheme_type!($marker, $constant, $public_len, $secret_len);)?)*
         }
 
         #[test]
@@ -41,22 +41,22 @@ macro_rules! schemes {
 
 schemes! {
     X25519_CTIDH2048 = "x25519-ctidh2048", Unbroken, Action(&Hybrid(&X25519, &CTIDH_2048)),
-        "the default: the widest margin against quantum attack" => X25519Ctidh2048: U288;
+        "the default: the widest margin against quantum attack" => X25519Ctidh2048: U288, U263;
     X25519_CTIDH1024 = "x25519-ctidh1024", Unbroken, Action(&Hybrid(&X25519, &CTIDH_1024)),
-        "faster, with less quantum security" => X25519Ctidh1024: U160;
+        "faster, with less quantum security" => X25519Ctidh1024: U160, U162;
     X25519_CTIDH512 = "x25519-ctidh512", Unbroken, Action(&Hybrid(&X25519, &CTIDH_512)),
-        "the smallest hybrid; its quantum security is disputed" => X25519Ctidh512: U96;
+        "the smallest hybrid; its quantum security is disputed" => X25519Ctidh512: U96, U106;
     CTIDH511 = "ctidh511", Unbroken, Action(&CTIDH_511), "highctidh's ctidh511, without X25519"
-        => Ctidh511: U64;
+        => Ctidh511: U64, U74;
     CTIDH512 = "ctidh512", Unbroken, Action(&CTIDH_512), "highctidh's ctidh512; takes CIRCL's keys"
-        => Ctidh512: U64;
+        => Ctidh512: U64, U74;
     CTIDH1024 = "ctidh1024", Unbroken, Action(&CTIDH_1024), "highctidh's ctidh1024, without X25519"
-        => Ctidh1024: U128;
+        => Ctidh1024: U128, U130;
     CTIDH2048 = "ctidh2048", Unbroken, Action(&CTIDH_2048), "highctidh's ctidh2048, without X25519"
-        => Ctidh2048: U256;
+        => Ctidh2048: U256, U231;
     X25519 = "x25519", Classical, Action(&X25519), "the Diffie-Hellman function of RFC 7748"
-        => X25519: U32;
+        => X25519: U32, U32;
     CHS = "chs", Classical, Action(&Chs), "Diffie-Hellman on a Q-curve; faster than X25519"
-        => Chs: U32;
+        => Chs: U32, U32;
     HRSS = "hrss", Unbroken, Kem(&Hrss), "the lattice KEM of the TLS group CECPQ2";
 }
