@@ -63,12 +63,12 @@ fn generate<M: Modulus>(
             (2, _) => ("TwoThenFours", torsion.exponent / 2),
             _ => ("Threes", torsion.exponent),
         };
-        let (strategies, paired_strategy) = strategies::optimal::<M>(torsion.prime, count);
+        let (strategies, _) = strategies::optimal::<M>(torsion.prime, count);
         let table = tables::compute::<M>(set.start_a, &basis, torsion.secret_bits);
         write!(
             sides,
             "Torsion {{ steps: Steps::{steps}, exponent: {}, secret_bits: {}, basis: &{basis:?}, strategies: [{}], \
-             paired_strategy: &{paired_strategy:?}, table: {} }},",
+             table: {} }},",
             torsion.exponent,
             torsion.secret_bits,
             strategies.map(|strategy| format!("&{strategy:?}")).join(", "),

@@ -17,6 +17,9 @@ use crate::walker::{Start, Walker};
 pub(crate) enum Want {
     Public,
     Shared,
+    /// The shared value, for a caller that discards it unless the peer's key proves to be honest. The
+    /// walk may then take the layout's own strategy.
+    SharedIfHonest,
     Both,
     /// In the place of the shared value, zero if the peer's P lies in this side's torsion.
     Order,
@@ -88,11 +91,12 @@ impl Job for Exchange<'_, '_> {
             Party { f, set: self.set, side: self.side, torsion, tasks: &mut self.tasks[items] };
         match self.want {
             Want::Public => party.public_key(),
-            Want::Shared => party.shared_value(),
+            Want::Shared => party.shared_value(torsion.common_strategy()),
+            Want::SharedIfHonest => party.shared_value(torsion.strategy::<F>()),
             Want::Both if const { F::WIDTH >= 4 } => party.both_in_lockstep(),
             Want::Both => {
                 party.public_key();
-                party.shared_value();
+                party.shared_value(torsion.common_strategy());
             }
             Want::Order => party.kill_peer_point(),
         }
@@ -117,8 +121,8 @@ impl<F: Codec> Party<'_, '_, F> {
     }
 
     #[inline(never)]
-    fn shared_value(&mut self) {
-        let curve = self.walker().alone(self.peer_start(), &mut []);
+    fn shared_value(&mut self, strategy: &[u16]) {
+        let curve = self.walker().walk(self.f, self.peer_start(), strategy, Clone::clone, &mut []);
         self.write_shared(&curve);
     }
 
@@ -126,7 +130,7 @@ impl<F: Codec> Party<'_, '_, F> {
     #[inline(never)]
     fn both_in_lockstep(&mut self) {
         let (own, peer, mut images) = (self.own_start(), self.peer_start(), self.other_basis());
-        let strategy = self.torsion.paired_strategy;
+        let strategy = self.torsion.common_strategy();
         let curves = self.walker().walk(
             Lockstep(self.f),
             own.join(peer),

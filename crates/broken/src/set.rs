@@ -32,9 +32,7 @@ pub(crate) struct Torsion {
     /// x(P), x(Q) and x(P - Q), encoded.
     pub(crate) basis: &'static [u8],
     /// Indexed by [`Layout`].
-    pub(crate) strategies: [&'static [u16]; 3],
-    /// For two packed walks in lockstep.
-    pub(crate) paired_strategy: &'static [u16],
+    strategies: [&'static [u16]; 3],
     pub(crate) table: Table,
 }
 
@@ -89,6 +87,19 @@ impl Set {
 impl Torsion {
     pub(crate) const fn secret_len(&self) -> usize {
         self.secret_bits.div_ceil(8)
+    }
+
+    /// The fastest strategy for the layout of `F`.
+    pub(crate) const fn strategy<F: Codec>(&self) -> &'static [u16] {
+        self.strategies[F::LAYOUT as usize]
+    }
+
+    /// The strategy that every layout takes from a peer's key.
+    ///
+    /// Strategies agree only if the kernel has the right order, since only then is each step an isogeny.
+    /// With one strategy, every back end evaluates the same formulas, whatever the peer has sent.
+    pub(crate) const fn common_strategy(&self) -> &'static [u16] {
+        self.strategies[Layout::Words as usize]
     }
 
     /// Clears the bits that the ladder ignores.

@@ -109,8 +109,8 @@ impl<P: Parameters> SecretKey<P> {
 
     /// The shared j-invariant. It fails if `peer` is on the same side.
     ///
-    /// SIDH cannot tell whether a key is honest. For one that is no image of a basis the result is
-    /// meaningless, and may differ between back ends.
+    /// SIDH cannot tell whether a key is honest. One that is no image of a basis gives a value that
+    /// its owner does not have, and the same one on every back end.
     pub fn shared(self, peer: &PublicKey<P>) -> Result<SharedSecret, Error> {
         if peer.side == self.side {
             return Err(Error::SameSide);

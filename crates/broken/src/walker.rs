@@ -27,13 +27,13 @@ impl<E: Clone> Start<E> {
 }
 
 impl<F: Codec> Walker<F> {
-    /// Walks, carries `images` along, and returns the last curve.
+    /// Walks by the layout's own strategy, carries `images` along, and returns the last curve.
     pub(crate) fn alone(
         self,
         start: Start<F::Elem>,
         images: &mut [Point<F::Elem>],
     ) -> Curve<F::Elem> {
-        self.walk(self.f, start, self.torsion.strategies[F::LAYOUT as usize], Clone::clone, images)
+        self.walk(self.f, start, self.torsion.strategy::<F>(), Clone::clone, images)
     }
 
     /// Walks in the field `g` and returns the last curve. `images` are carried along the walk that

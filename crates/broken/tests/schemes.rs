@@ -3,7 +3,8 @@
 use getrandom::SysRng;
 use isokex::hazmat::{RawSecret, batch};
 use isokex::{Error, KeyFile, Kind, PublicKey, Scheme, SecretKey, Side};
-use isokex_broken::schemes::{ALL, SIDH_P434, SIDH_P503, SIKE_P434};
+use isokex_broken::schemes::{ALL, SIDH_P434, SIDH_P503, SIKE_P434, SIKE_P434_COMPRESSED};
+use isokex_broken::{P434, sike::DecapsulationKey};
 
 #[test]
 fn sidh_key_files_keep_their_sides() {
@@ -46,10 +47,36 @@ fn the_unbroken_crate_reads_no_broken_key() {
 
 #[test]
 fn a_sike_secret_must_match_the_public_key_inside_it() {
-    let mut bytes = SecretKey::from_seed(SIKE_P434, &[0; 32]).unwrap().as_bytes().to_vec();
-    assert!(SecretKey::from_bytes(SIKE_P434, &bytes).is_ok());
-    bytes[16] ^= 1;
-    assert_eq!(SecretKey::from_bytes(SIKE_P434, &bytes), Err(Error::Inconsistent));
+    for scheme in [SIKE_P434, SIKE_P434_COMPRESSED] {
+        let honest = SecretKey::from_seed(scheme, &[0; 32]).unwrap().as_bytes().to_vec();
+        assert!(SecretKey::from_bytes(scheme, &honest).is_ok());
+        // The scalar, the public key, and the last field, which with compression is the kernel.
+        for place in [17, 140, honest.len() - 9] {
+            let mut bytes = honest.clone();
+            bytes[place] ^= 1;
+            assert_eq!(SecretKey::from_bytes(scheme, &bytes), Err(Error::Inconsistent));
+            let raw = RawSecret::from_bytes(scheme, &bytes).unwrap();
+            assert_eq!(SecretKey::try_from(raw), Err(Error::Inconsistent));
+        }
+    }
+    let zeros = DecapsulationKey::<P434>::from_bytes(&[0; 374]);
+    assert_eq!(zeros.unwrap_err(), Error::Inconsistent);
+}
+
+#[test]
+fn a_secret_of_constant_bytes_is_refused_or_works() {
+    let quick = Scheme::ALL.iter().filter(|scheme| !(97..1000).contains(&scheme.sizes().public));
+    for scheme in quick.chain(ALL) {
+        let sides = if scheme.kind() == Kind::Sided { &[Side::A, Side::B][..] } else { &[Side::A] };
+        for (&side, fill) in sides.iter().flat_map(|side| [(side, 0), (side, 0xff)]) {
+            let scheme = scheme.with_side(side);
+            if let Ok(key) = SecretKey::from_bytes(scheme, &vec![fill; scheme.sizes().secret]) {
+                let public = PublicKey::from_bytes(key.scheme(), key.public_key().as_bytes());
+                let (ciphertext, sent) = public.unwrap().encap(&mut SysRng).unwrap();
+                assert_eq!(key.decap(&ciphertext), Ok(sent), "{scheme:?}, {fill}");
+            }
+        }
+    }
 }
 
 #[test]

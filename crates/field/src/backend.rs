@@ -4,7 +4,7 @@ use core::fmt;
 use core::str::FromStr;
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-/// An implementation of the field arithmetic. For valid keys, all of them give the same bytes.
+/// An implementation of the field arithmetic. All of them give the same bytes.
 ///
 /// The fastest one that the CPU supports is used unless [`select`](Self::select) names another.
 ///

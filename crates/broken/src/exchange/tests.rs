@@ -54,7 +54,7 @@ fn the_manual_has_the_counted_operations() {
     };
     let keygen = count(&[(Side::B, Want::Public)]);
     let encap = count(&[(Side::A, Want::Both)]);
-    let decap = count(&[(Side::B, Want::Shared), (Side::A, Want::Public)]);
+    let decap = count(&[(Side::B, Want::SharedIfHonest), (Side::A, Want::Public)]);
     let names = [
         "Fp2 products",
         "Fp2 squares",

@@ -7,12 +7,9 @@ use core::any::Any;
 use core::marker::PhantomData;
 
 use isokex::Error;
-use isokex::hazmat::Replay;
 use isokex::primitive::{
     Encapsulation, KemSecret, NativeKem, Primitive, Random, SecretBytes, Sizes,
 };
-use isokex_field::taint::declassify;
-use subtle::ConstantTimeEq;
 
 use super::CHECKED;
 use crate::SharedSecret;
@@ -39,7 +36,7 @@ impl<P: Parameters> NativeKem for Sike<P> {
     }
 
     fn parse_secret(&self, secret: &[u8]) -> Result<Arc<dyn KemSecret>, Error> {
-        DecapsulationKey::<P>::from_bytes(secret).map(Pair::share)
+        DecapsulationKey::<P>::from_trusted_bytes(secret).map(Pair::share)
     }
 
     fn validate(&self, public: &[u8]) -> Result<(), Error> {
@@ -110,13 +107,8 @@ impl<P: Parameters> KemSecret for Pair<P> {
         self.0.encapsulation_key().as_bytes().to_vec()
     }
 
-    /// With another secret's public key inside, a key would silently reject every ciphertext.
     fn check_consistency(&self) -> Result<(), Error> {
-        let (ciphertext, sent) = self.0.encapsulation_key().encap(&mut Replay::new(&[0; 32]))?;
-        let received = self.decap(ciphertext.as_bytes(), &mut Replay::new(&[1; 32]))?;
-        let mut same = received.ct_eq(sent.as_bytes());
-        declassify(&mut same);
-        if same.into() { Ok(()) } else { Err(Error::Inconsistent) }
+        self.0.check_consistency()
     }
 
     fn decap(&self, ciphertext: &[u8], random: &mut Random<'_>) -> Result<SecretBytes, Error> {

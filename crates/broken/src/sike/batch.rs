@@ -70,7 +70,7 @@ pub fn decap_batch<P: Parameters, R: TryCryptoRng + ?Sized>(
 
     let agreed = P::SET.run_all(
         Side::B,
-        Want::Shared,
+        Want::SharedIfHonest,
         admitted.iter().map(|(key, c)| key.agreement_task(c)),
     );
     let unmask = DecapsulationKey::<P>::unmask;

@@ -126,8 +126,25 @@ impl<P: Parameters> DecapsulationKey<P> {
         Ok(Self::complete(&Self::draw(rng).map_err(|_| Error::Random)?))
     }
 
-    /// Reads what [`as_bytes`](Self::as_bytes) gave. The public key inside is trusted to be the scalar's.
+    /// Reads what [`as_bytes`](Self::as_bytes) gave. It costs a key generation to check that the
+    /// public key inside is the scalar's.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let key = Self::from_trusted_bytes(bytes)?;
+        key.check_consistency().map(|()| key)
+    }
+
+    /// With another scalar's public key inside, a key would silently reject every ciphertext.
+    pub(crate) fn check_consistency(&self) -> Result<(), Error> {
+        if P::REJECTION == Rejection::Fresh {
+            return Ok(());
+        }
+        let mut same = Self::complete(&self.bytes[..Self::PUBLIC.start]).bytes.ct_eq(&self.bytes);
+        declassify(&mut same);
+        if same.into() { Ok(()) } else { Err(Error::Inconsistent) }
+    }
+
+    /// Checks only the ranges of the public key inside, as the reference does not check it at all.
+    pub(crate) fn from_trusted_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let stored = Buffer::parse("secret key", bytes, Self::LEN)?;
         if P::REJECTION == Rejection::Fresh {
             return Ok(Self::complete(&stored));
@@ -324,7 +341,7 @@ fn run<P: Parameters>(stage: Stage, task: Task<'_>) -> Task<'_> {
         (Some(compression), _) => return compression.run_one(stage, task),
         (None, Stage::Generate) => (Side::B, Want::Public),
         (None, Stage::Encrypt) => (Side::A, Want::Both),
-        (None, Stage::Decrypt) => (Side::B, Want::Shared),
+        (None, Stage::Decrypt) => (Side::B, Want::SharedIfHonest),
         (None, Stage::Claim) => (Side::A, Want::Public),
     };
     P::SET.run_one(side, want, task)

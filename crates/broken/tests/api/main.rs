@@ -1,6 +1,7 @@
 //! SIDH and SIKE through their public interface. Each file in `vectors/` names the program that made it.
 
 mod compressed;
+mod damaged;
 mod sidh;
 mod sike;
 

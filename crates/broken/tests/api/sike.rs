@@ -212,6 +212,6 @@ fn an_operation_needs_no_heap_and_little_stack() {
 
 #[test]
 fn secrets_do_not_print() {
-    let key = DecapsulationKey::<P434>::from_bytes(&[0; 374]).unwrap();
+    let key = DecapsulationKey::<P434>::generate(&mut Replay::new(&[0; 44])).unwrap();
     assert_eq!(format!("{key:?}"), "DecapsulationKey<P434>(..)");
 }
