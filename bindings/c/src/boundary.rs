@@ -11,12 +11,13 @@ use crate::status::*;
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
-/// Runs a function's body with enough stack, stops any panic, and reports the outcome.
+/// Runs a function's body on the library's stack, stops any panic, and reports the outcome.
 pub(crate) unsafe fn guard(error: *mut Report, body: impl FnOnce() -> Result<()>) -> Status {
-    let outcome = catch_unwind(AssertUnwindSafe(|| isokex_bindings::with_stack(body)));
+    let outcome = catch_unwind(AssertUnwindSafe(|| isokex_bindings::on_own_stack(|_| body())));
     let Failure(status, message) = match outcome {
-        Ok(Ok(())) => Failure(ISOKEX_OK, String::new()),
-        Ok(Err(failure)) => failure,
+        Ok(Ok(Ok(()))) => Failure(ISOKEX_OK, String::new()),
+        Ok(Ok(Err(failure))) => failure,
+        Ok(Err(_)) => Failure(ISOKEX_ERROR_INTERNAL, "out of memory for a stack".into()),
         Err(_) => Failure(ISOKEX_ERROR_INTERNAL, "isokex panicked; please report this".into()),
     };
     set(error, Report::new(status, &message));

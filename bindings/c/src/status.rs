@@ -35,7 +35,7 @@ pub const ISOKEX_ERROR_PARAMETERS: Status = 11;
 pub const ISOKEX_ERROR_BACKEND: Status = 12;
 /// The random source failed or ran out, so nothing was made.
 pub const ISOKEX_ERROR_RANDOM: Status = 13;
-/// A fault in isokex itself. Please report it.
+/// There was no memory for a stack, or isokex itself has a fault. Please report a fault.
 pub const ISOKEX_ERROR_INTERNAL: Status = 14;
 
 /// Why one call failed. It lives in the caller's memory, so it is right on whichever thread reads it.

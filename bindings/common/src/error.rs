@@ -45,7 +45,9 @@ impl From<isokex::Error> for Error {
         let class = match error {
             UnknownScheme(_) => {
                 let names = Vec::from_iter(Scheme::ALL.iter().map(|scheme| scheme.name()));
-                return Class::Scheme.error(format!("{error}; use one of {}", names.join(", ")));
+                // The name is left out, since a caller who mixes up arguments may pass a secret as one.
+                let message = format!("unknown scheme; use one of {}", names.join(", "));
+                return Class::Scheme.error(message);
             }
             Length { .. } => Class::Length,
             KeyFile(_) | ForeignLabel(_) | ExpectedPublic | ExpectedSecret => Class::KeyFile,

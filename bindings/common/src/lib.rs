@@ -1,6 +1,7 @@
 //! Internal: what the Python and C bindings share, so that both accept and refuse the same things.
 
 mod error;
+mod stack;
 
 use std::sync::LazyLock;
 
@@ -10,6 +11,7 @@ use isokex::{Backend, KeyFile, Kind, Scheme, Side, Status};
 use zeroize::Zeroizing;
 
 pub use self::error::{Class, Error, Result};
+pub use self::stack::{Caller, on_own_stack};
 
 /// Every scheme with keys, the default first and the broken ones last.
 pub static SCHEMES: LazyLock<Vec<Scheme>> =
@@ -54,7 +56,12 @@ pub fn find_scheme(name: &str, side: Option<Side>, broken: Broken) -> Result<Sch
 
 /// Reads UTF-8 or, after a byte-order mark, UTF-16, as the command line does.
 pub fn decode_text(bytes: &[u8]) -> Zeroizing<String> {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned().into()
+    let mut decoder = encoding_rs::UTF_8.new_decoder();
+    // The text never grows, which would leave copies of a secret behind.
+    let room = decoder.max_utf8_buffer_length(bytes.len()).expect("the bytes fit in memory");
+    let mut text = Zeroizing::new(String::with_capacity(room));
+    let _ = decoder.decode_to_string(bytes, &mut text, true);
+    text
 }
 
 /// The one key in a key file.
@@ -97,14 +104,6 @@ pub fn take_turn(
 pub fn select_backend(name: &str) -> Result<()> {
     let backend = if name.eq_ignore_ascii_case("auto") { Backend::best() } else { name.parse()? };
     Ok(backend.select()?)
-}
-
-/// Runs `work` on the caller's stack if that has room, and on a temporary one if not. Other languages
-/// choose their threads' stacks, and musl's have 128 KiB.
-pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    // Compressed SIKE, and SIDH on generated parameters, need the most.
-    const NEEDED: usize = 448 << 10;
-    stacker::maybe_grow(NEEDED, 2 * NEEDED, work)
 }
 
 fn admit(file: KeyFile, broken: Broken) -> Result<KeyFile> {

@@ -6,8 +6,9 @@ use isokex_broken::ring;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
+use crate::compute::compute;
 use crate::convert::{Text, parse_side};
-use crate::error::{compute, raise};
+use crate::error::raise;
 use crate::group::RingScheme;
 use crate::schemes::Scheme;
 use crate::{hazmat, keys};

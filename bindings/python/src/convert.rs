@@ -1,17 +1,18 @@
-//! Python's values as the library's, and back.
+//! Python's values as the library's, and back. Any of them may be a secret, so every copy is wiped, and
+//! no buffer grows.
+#![allow(unsafe_code, reason = "the safe conversions make copies that cannot be wiped")]
 
 use std::ops::Deref;
 
-use getrandom::SysRng;
-use isokex::{Error, Side};
+use isokex::Side;
 use isokex_bindings::Class;
-use pyo3::exceptions::{PyException, PyTypeError};
-use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyBytes, PyMemoryView, PyString};
-use rand_core::{TryCryptoRng, TryRng, utils};
-use zeroize::Zeroizing;
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::types::{PyByteArray, PyBytes, PyMemoryView, PySlice, PyString};
+use pyo3::{ffi, prelude::*};
+use zeroize::{Zeroize, Zeroizing};
 
-use crate::error::{compute, raise};
+use crate::compute::call;
+use crate::error::raise;
 
 /// A copy of any bytes-like object, which no other thread can change once the GIL is released.
 #[derive(Default)]
@@ -31,12 +32,14 @@ impl FromPyObject<'_, '_> for Bytes {
         if let Ok(bytes) = object.cast::<PyBytes>() {
             return Ok(Self(bytes.as_bytes().to_vec().into()));
         }
-        // A caller who keeps a secret in a `bytearray` can wipe it, so no `bytes` is made of it.
         if let Ok(array) = object.cast::<PyByteArray>() {
             return Ok(Self(array.to_vec().into()));
         }
-        match PyMemoryView::from(&object) {
-            Ok(view) => view.call_method0("tobytes")?.extract(),
+        match call(&object.py().get_type::<PyMemoryView>(), object) {
+            Ok(view) => {
+                let mut bytes = Self(Vec::with_capacity(view.getattr("nbytes")?.extract()?).into());
+                copy_view(&view, &mut bytes.0).map(|()| bytes)
+            }
             Err(error) if error.is_instance_of::<PyTypeError>(object.py()) => {
                 let found = object.get_type().name()?;
                 Err(PyTypeError::new_err(format!("a bytes-like object is needed, not {found}")))
@@ -51,7 +54,7 @@ impl FromPyObject<'_, '_> for Text {
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         if let Ok(text) = object.cast::<PyString>() {
-            return text.encode_utf8()?.extract().map(Self);
+            return copy_string(&text).map(Bytes).map(Self);
         }
         // A failed search for an attribute costs more than the rest of a call, so it comes last.
         match object.extract() {
@@ -88,66 +91,44 @@ pub(crate) fn parse_side(name: Option<&str>) -> PyResult<Option<Side>> {
     }
 }
 
-/// The caller's function from a count to that many bytes, or else the system's random source.
-pub(crate) struct Random {
-    function: Option<Py<PyAny>>,
-    failure: Option<PyErr>,
-}
-
-impl Random {
-    /// As [`compute`], for work that draws from `function`.
-    pub(crate) fn compute<T: Send>(
-        py: Python<'_>,
-        function: Option<Py<PyAny>>,
-        work: impl FnOnce(&mut Self) -> Result<T, Error> + Send,
-    ) -> PyResult<T> {
-        if function.as_ref().is_some_and(|function| !function.bind(py).is_callable()) {
-            return Err(PyTypeError::new_err(
-                "random must be a function such as os.urandom or io.BytesIO(stream).read",
-            ));
+/// Appends a view's bytes. For a view with gaps CPython would copy through a buffer that it does not
+/// wipe, so such a view is taken one item at a time.
+fn copy_view(view: &Bound<'_, PyAny>, bytes: &mut Vec<u8>) -> PyResult<()> {
+    let is_contiguous = |view: &Bound<'_, PyAny>| view.getattr("c_contiguous")?.is_truthy();
+    let mut append = |part: &Bound<'_, PyAny>| {
+        let copy = PyByteArray::from(part)?;
+        // SAFETY: no other code has seen this new array, so none can resize it.
+        let copy = unsafe { copy.as_bytes_mut() };
+        bytes.extend_from_slice(copy);
+        copy.zeroize();
+        Ok(())
+    };
+    if is_contiguous(view)? {
+        return append(view);
+    }
+    (0..view.len()?.cast_signed()).try_for_each(|i| {
+        view.py().check_signals()?;
+        let item = view.get_item(PySlice::new(view.py(), i, i + 1, 1))?;
+        if !is_contiguous(&item)? {
+            return Err(PyTypeError::new_err("a bytes-like object is needed, in C's order"));
         }
-        let mut random = Self { function, failure: None };
-        compute(py, || work(&mut random)).map_err(|error| match random.failure {
-            Some(interrupt) if !interrupt.is_instance_of::<PyException>(py) => interrupt,
-            Some(cause) => {
-                let error = raise(Class::Random.error(format!("{}: {cause}", Error::Random)));
-                error.set_cause(py, Some(cause));
-                error
-            }
-            None => error,
-        })
-    }
+        append(&item)
+    })
 }
 
-impl TryRng for Random {
-    type Error = Error;
-
-    fn try_next_u32(&mut self) -> Result<u32, Error> {
-        utils::next_word_via_fill(self)
+/// A string's UTF-8. CPython's encoder would leave it in a `bytes`, and in any `UnicodeEncodeError`.
+fn copy_string(text: &Bound<'_, PyString>) -> PyResult<Zeroizing<Vec<u8>>> {
+    // SAFETY: the thread is attached, and the object is a string.
+    let len = unsafe { ffi::PyUnicode_GetLength(text.as_ptr()) };
+    let mut codes = Zeroizing::new(vec![0; len.try_into()?]);
+    // SAFETY: as above, and the buffer has room for `len` code points.
+    if unsafe { ffi::PyUnicode_AsUCS4(text.as_ptr(), codes.as_mut_ptr(), len, 0) }.is_null() {
+        return Err(PyErr::fetch(text.py()));
     }
-
-    fn try_next_u64(&mut self) -> Result<u64, Error> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
-        let Some(function) = &self.function else {
-            return SysRng.try_fill_bytes(bytes).map_err(|_| Error::Random);
-        };
-        let filled = Python::attach(|py| {
-            let drawn: Bytes = function.bind(py).call1((bytes.len(),))?.extract()?;
-            if drawn.len() != bytes.len() {
-                let message = format!("it gave {} bytes for {}", drawn.len(), bytes.len());
-                return Err(pyo3::exceptions::PyValueError::new_err(message));
-            }
-            bytes.copy_from_slice(&drawn);
-            Ok(())
-        });
-        filled.map_err(|failure| {
-            self.failure = Some(failure);
-            Error::Random
-        })
-    }
+    let characters = codes.iter().map(|&code| char::from_u32(code));
+    let size = characters.clone().map(|character| character.map(char::len_utf8)).sum::<Option<_>>();
+    let size = size.ok_or_else(|| PyValueError::new_err("the text holds a lone surrogate"))?;
+    let mut utf8 = String::with_capacity(size);
+    utf8.extend(characters.flatten());
+    Ok(utf8.into_bytes().into())
 }
-
-impl TryCryptoRng for Random {}

@@ -1,15 +1,7 @@
 //! Refusals as the exceptions of `_errors.py`.
 
-use isokex_bindings::{Class, Error, with_stack};
+use isokex_bindings::{Class, Error};
 use pyo3::prelude::*;
-
-/// Runs `work` while other Python threads run too.
-pub(crate) fn compute<T: Send, E: Into<Error> + Send>(
-    py: Python<'_>,
-    work: impl FnOnce() -> Result<T, E> + Send,
-) -> PyResult<T> {
-    py.detach(|| with_stack(work)).map_err(raise)
-}
 
 pub(crate) fn raise(error: impl Into<Error>) -> PyErr {
     let Error { class, message } = error.into();

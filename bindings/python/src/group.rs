@@ -1,13 +1,14 @@
 //! `isokex.group`.
 
 use isokex::group;
-use isokex_bindings::{Broken, decode_text, find_scheme, take_turn};
+use isokex_bindings::{Broken, Result, decode_text, find_scheme, take_turn};
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyType};
+use pyo3::types::{PyList, PyString, PyType};
 
 use crate::broken::Key;
+use crate::compute::{call, compute};
 use crate::convert::{Bytes, Text};
-use crate::error::{compute, raise};
+use crate::error::raise;
 use crate::keys::{PublicKey, SecretKey};
 
 /// The public keys of 2 to 64 members, in ring order. The first one's owner starts each run.
@@ -19,6 +20,7 @@ pub(crate) struct Roster(group::Roster);
 impl Roster {
     #[new]
     fn new(keys: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let keys = call(&keys.py().get_type::<PyList>(), keys)?;
         let keys = keys.try_iter()?.map(|key| Ok(key?.cast::<PublicKey>()?.get().0.clone()));
         group::Roster::new(keys.collect::<PyResult<_>>()?).map(Self).map_err(raise)
     }
@@ -148,8 +150,8 @@ pub(crate) struct Message(group::Message);
 impl Message {
     /// Find the message in a text, whatever mail or chat did to its layout.
     #[staticmethod]
-    fn from_text(text: Text) -> PyResult<Self> {
-        group::Message::from_text(&decode_text(&text)).map(Self).map_err(raise)
+    fn from_text(py: Python<'_>, text: Text) -> PyResult<Self> {
+        compute(py, || group::Message::from_text(&decode_text(&text))).map(Self)
     }
 
     /// Read what `to_bytes` gave.
@@ -204,13 +206,13 @@ pub(crate) struct State(group::State);
 impl State {
     /// Read what `to_text` or the command line's --state gave.
     #[staticmethod]
-    fn from_text(text: Text) -> PyResult<Self> {
-        group::State::from_text(&decode_text(&text)).map(Self).map_err(raise)
+    fn from_text(py: Python<'_>, text: Text) -> PyResult<Self> {
+        compute(py, || group::State::from_text(&decode_text(&text))).map(Self)
     }
 
     /// The stored form. Keep it as you would a secret key.
-    fn to_text<'py>(&self, py: Python<'py>) -> Bound<'py, PyString> {
-        PyString::new(py, &self.0.to_text())
+    fn to_text<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
+        Ok(PyString::new(py, &compute(py, || Result::Ok(self.0.to_text()))?))
     }
 
     /// Whether it is the record of a finished run, which holds no secret.

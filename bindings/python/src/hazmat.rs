@@ -1,15 +1,16 @@
 //! `isokex.hazmat`.
 
 use isokex::{Scheme, group, hazmat};
-use isokex_bindings::key_file;
+use isokex_bindings::{Result, key_file};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
 
 use crate::broken::Key;
-use crate::convert::{Bytes, Output, Random, Text};
-use crate::error::{compute, raise};
+use crate::compute::compute;
+use crate::convert::{Bytes, Output, Text};
 use crate::group::Choice;
 use crate::keys::{PublicKey, SecretKey};
+use crate::random::Random;
 
 /// A secret without its public key, which is costly to compute.
 #[pyclass(module = "isokex.hazmat", frozen, subclass)]
@@ -55,8 +56,8 @@ impl RawSecret {
     /// Read the content of a secret key file, as text or as bytes.
     #[classmethod]
     fn from_pem<'py>(class: &Bound<'py, PyType>, text: Text) -> PyResult<Bound<'py, Self>> {
-        let file = key_file(&text, Self::broken(class)?).map_err(raise)?;
-        Self::make(class.py(), || file.raw_secret())
+        let broken = Self::broken(class)?;
+        Self::make(class.py(), || Result::Ok(key_file(&text, broken)?.raw_secret()?))
     }
 
     /// The secret in the scheme's wire format.

@@ -2,14 +2,15 @@
 
 use getrandom::SysRng;
 use isokex::{Error, Scheme};
-use isokex_bindings::{Class, key_file, key_files};
+use isokex_bindings::{Class, Result, key_file, key_files};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyString, PyType};
 
 use crate::broken::Key;
+use crate::compute::compute;
 use crate::convert::{Bytes, Output, Text};
-use crate::error::{compute, raise};
+use crate::error::raise;
 
 /// A secret key with its public key. Make one with `SecretKey.generate()`.
 ///
@@ -70,13 +71,13 @@ impl SecretKey {
     /// Read the content of a secret key file, as text or as bytes.
     #[classmethod]
     fn from_pem<'py>(class: &Bound<'py, PyType>, text: Text) -> PyResult<Bound<'py, Self>> {
-        let file = key_file(&text, Self::broken(class)?).map_err(raise)?;
-        Self::make(class.py(), || file.secret_key())
+        let broken = Self::broken(class)?;
+        Self::make(class.py(), || Result::Ok(key_file(&text, broken)?.secret_key()?))
     }
 
     /// The text of its key file, which is not encrypted.
-    fn to_pem<'py>(&self, py: Python<'py>) -> Bound<'py, PyString> {
-        PyString::new(py, &self.0.to_pem())
+    fn to_pem<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
+        Ok(PyString::new(py, &compute(py, || Result::Ok(self.0.to_pem()))?))
     }
 
     /// The secret in the scheme's wire format.
@@ -162,8 +163,8 @@ impl PublicKey {
     /// Read and validate the content of a public key file, as text or as bytes.
     #[classmethod]
     fn from_pem<'py>(class: &Bound<'py, PyType>, text: Text) -> PyResult<Bound<'py, Self>> {
-        let file = key_file(&text, Self::broken(class)?).map_err(raise)?;
-        Self::make(class.py(), || file.public_key())
+        let broken = Self::broken(class)?;
+        Self::make(class.py(), || Result::Ok(key_file(&text, broken)?.public_key()?))
     }
 
     /// As `from_pem`, for any number of joined files, such as a roster.
@@ -172,7 +173,8 @@ impl PublicKey {
         class: &Bound<'py, PyType>,
         text: Text,
     ) -> PyResult<Vec<Bound<'py, Self>>> {
-        let files = key_files(&text, Self::broken(class)?).map_err(raise)?;
+        let broken = Self::broken(class)?;
+        let files = compute(class.py(), || key_files(&text, broken))?;
         let read = |(file, number): (&isokex::KeyFile, usize)| {
             class.py().check_signals()?;
             Self::make(class.py(), || {

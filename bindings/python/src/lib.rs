@@ -1,12 +1,13 @@
 //! The native half of the Python package `isokex`. Its doc comments are Python's docstrings.
-#![forbid(unsafe_code)]
 
 mod broken;
+mod compute;
 mod convert;
 mod error;
 mod group;
 mod hazmat;
 mod keys;
+mod random;
 mod schemes;
 
 #[pyo3::pymodule(name = "_native")]
