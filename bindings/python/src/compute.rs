@@ -42,7 +42,7 @@ pub(crate) fn in_python<T>(
     caller: &Caller<'_>,
     work: impl FnOnce(Python<'_>) -> T + Send,
 ) -> Option<T> {
-    // The Python code may call isokex again, or switch to a greenlet that does.
+    // The Python code may call isokex again, which this computation must not watch.
     watch(None, || caller.run(|| Python::try_attach(work)))
 }
 
