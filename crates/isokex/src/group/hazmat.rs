@@ -7,6 +7,7 @@ use zeroize::Zeroizing;
 
 use super::turn::Turn;
 use super::{Error, RingScheme};
+use crate::primitive::interrupt::checkpoint;
 use crate::random::adapt;
 
 /// All that a bare run sends and reaches.
@@ -45,6 +46,7 @@ pub fn exchange(scheme: &RingScheme, secrets: &[impl AsRef<[u8]>]) -> Result<Tra
 
     let (mut passes, mut shared) = (Vec::<Vec<Vec<u8>>>::new(), Vec::new());
     for turn in (0..=Turn::last(parties)).map(|number| Turn { parties, number }) {
+        checkpoint();
         let inputs = turn.inputs(passes.last().into_iter().flatten().map(Vec::as_slice));
         let results = scheme.ring.apply(turn.party(), &secrets[turn.party()], &inputs)?;
         let (pass, value) = turn.finish(results);
