@@ -11,6 +11,7 @@
 //  - A new object comes back through the first argument, which is set to NULL on failure. Give it
 //    to its `_free` function, which wipes any secret and accepts NULL.
 //  - Objects never change, so any number of threads may use one at once.
+//  - It needs under 4 KiB of the caller's stack, which may be a coroutine's.
 
 #ifndef ISOKEX_H
 #define ISOKEX_H
@@ -36,6 +37,9 @@
 
 // Room for any key, key file, ciphertext or raw value of this release.
 #define ISOKEX_MAX_LEN 4096
+
+// The characters in a group key's fingerprint, without the NUL after them.
+#define ISOKEX_FINGERPRINT_LEN 79
 
 // The owner of one key in a roster. It serves any number of runs, each with a state of its own.
 typedef struct isokex_member isokex_member;
@@ -87,19 +91,20 @@ typedef struct {
   const char *state;
   // Its length.
   size_t state_len;
-  // For the next member. The run's last turn has none.
+  // For the next member. Only the last member's second turn has none.
   const char *message;
   // Its length.
   size_t message_len;
   // The member that gets the message, counted from 1.
   size_t recipient;
-  // The key, on this member's last turn.
+  // The key, on this member's second turn.
   const uint8_t *key;
   // Its length.
   size_t key_len;
-  // With the key: twenty hex digits for the members to compare, which may be said in public.
+  // With the key: `ISOKEX_FINGERPRINT_LEN` characters for the members to compare, which may be
+  // said in public.
   const char *fingerprint;
-  // False for the last member, whose key is unconfirmed until its fingerprint matches another's.
+  // True with every key: no member is given one that could be a replay.
   bool is_fresh;
   // With the key: a record without the secret, to replace the saved state.
   const char *finished;
@@ -149,7 +154,7 @@ typedef struct {
 // The random source failed or ran out, so nothing was made.
 #define ISOKEX_ERROR_RANDOM 13
 
-// A fault in isokex itself. Please report it.
+// There was no memory for a stack, or isokex itself has a fault. Please report a fault.
 #define ISOKEX_ERROR_INTERNAL 14
 
 #ifdef __cplusplus
@@ -322,8 +327,8 @@ isokex_status isokex_member_new(isokex_member **out,
 // Its place in the roster, counted from 1, or 0 if `member` is NULL.
 size_t isokex_member_number(const isokex_member *member);
 
-// Starts a run as member 1, on `scheme` or, if that is NULL, on the default. `state` is empty, or that
-// of an earlier start to repeat.
+// Starts a run as member 1, on `scheme` or, if that is NULL, on the default. A new run has an
+// empty `state`. Giving that of an earlier start asks for the same run again.
 isokex_status isokex_member_start(isokex_step **out,
                                   const isokex_member *member,
                                   const isokex_ring_scheme *scheme,
@@ -332,7 +337,8 @@ isokex_status isokex_member_start(isokex_step **out,
                                   isokex_error *error);
 
 // Takes the turn that `message` is for, on all cores. `state` is the latest that this member saved in
-// the run, or empty. If `scheme` is NULL, it follows the message to any scheme that is not broken.
+// the run, or empty. If `scheme` is NULL, it follows the message to any scheme that has every kind of
+// protection, classical or post-quantum, that the roster's keys have.
 isokex_status isokex_member_step(isokex_step **out,
                                  const isokex_member *member,
                                  const isokex_ring_scheme *scheme,

@@ -14,6 +14,9 @@ use crate::keys::SecretKey;
 use crate::schemes::{ISOKEX_MERGE, broken, choose, text};
 use crate::status::{Report, Status};
 
+/// The characters in a group key's fingerprint, without the NUL after them.
+pub const ISOKEX_FINGERPRINT_LEN: usize = 79;
+
 /// The scheme of a run's fresh secrets. It need not be the scheme of the roster's keys.
 pub struct RingScheme(group::RingScheme);
 
@@ -28,19 +31,20 @@ pub struct Step {
     pub state: *const c_char,
     /// Its length.
     pub state_len: usize,
-    /// For the next member. The run's last turn has none.
+    /// For the next member. Only the last member's second turn has none.
     pub message: *const c_char,
     /// Its length.
     pub message_len: usize,
     /// The member that gets the message, counted from 1.
     pub recipient: usize,
-    /// The key, on this member's last turn.
+    /// The key, on this member's second turn.
     pub key: *const u8,
     /// Its length.
     pub key_len: usize,
-    /// With the key: twenty hex digits for the members to compare, which may be said in public.
+    /// With the key: `ISOKEX_FINGERPRINT_LEN` characters for the members to compare, which may be
+    /// said in public.
     pub fingerprint: *const c_char,
-    /// False for the last member, whose key is unconfirmed until its fingerprint matches another's.
+    /// True with every key: no member is given one that could be a replay.
     pub is_fresh: bool,
     /// With the key: a record without the secret, to replace the saved state.
     pub finished: *const c_char,
@@ -114,8 +118,8 @@ pub unsafe extern "C" fn isokex_member_number(member: *const Member) -> usize {
     member.as_ref().map_or(0, |member| member.0.number())
 }
 
-/// Starts a run as member 1, on `scheme` or, if that is NULL, on the default. `state` is empty, or that
-/// of an earlier start to repeat.
+/// Starts a run as member 1, on `scheme` or, if that is NULL, on the default. A new run has an
+/// empty `state`. Giving that of an earlier start asks for the same run again.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isokex_member_start(
     out: *mut *mut Step,
@@ -129,7 +133,8 @@ pub unsafe extern "C" fn isokex_member_start(
 }
 
 /// Takes the turn that `message` is for, on all cores. `state` is the latest that this member saved in
-/// the run, or empty. If `scheme` is NULL, it follows the message to any scheme that is not broken.
+/// the run, or empty. If `scheme` is NULL, it follows the message to any scheme that has every kind of
+/// protection, classical or post-quantum, that the roster's keys have.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isokex_member_step(
     out: *mut *mut Step,

@@ -94,7 +94,9 @@ static void test_misuse(void) {
     FAILS(isokex_secret_key_from_seed(&made.secret, "chs", 0, x.bytes, 31, &error), LENGTH, "31");
     FAILS(isokex_public_key_from_bytes(&made.public, "chs", 0, NULL, 32, &error), ARGUMENT, "NULL");
     FAILS(isokex_public_key_from_bytes(&made.public, "chs", 0, x.bytes, -1, &error), ARGUMENT, "negative");
-    FAILS(isokex_public_key_from_pem(&made.public, 0, NULL, 0, &error), KEY_FILE, "BEGIN");
+    FAILS(isokex_public_key_from_pem(&made.public, 0, NULL, 0, &error), KEY_FILE, "empty");
+    FAILS(isokex_secret_key_generate(&made.secret, "hunter2", 0, &error), SCHEME, "unknown");
+    CHECK(!strstr(error.message, "hunter2"));
     memset(x.bytes, 0, 64);
     FAILS(isokex_public_key_from_bytes(&made.public, "ctidh512", 0, x.bytes, 64, &error), INVALID_KEY, "base");
     FAILS(isokex_agree(keys.secret, NULL, NULL, 0, OUT(y), &error), ARGUMENT, "peer");
@@ -146,7 +148,7 @@ static void test_hazmat(void) {
 static void test_group(const char *name, uint32_t flags) {
     isokex_ring_scheme *scheme;
     isokex_member *members[3];
-    isokex_step *steps[5];
+    isokex_step *steps[6];
     pair keys[3];
     x.len = 0;
     for (int i = 0; i < 3; i++) {
@@ -161,18 +163,19 @@ static void test_group(const char *name, uint32_t flags) {
     OK(isokex_ring_scheme_new(&scheme, name, flags, &error));
     FAILS(isokex_member_start(&steps[0], members[1], scheme, NULL, 0, &error), GROUP, "first member");
     OK(isokex_member_start(&steps[0], members[0], scheme, NULL, 0, &error));
-    for (int turn = 1; turn < 5; turn++) {
+    for (int turn = 1; turn < 6; turn++) {
         const isokex_step none = {0}, *sent = steps[turn - 1], *saved = turn < 3 ? &none : steps[turn - 3];
         OK(isokex_member_step(&steps[turn], members[sent->recipient - 1], flags ? scheme : NULL, saved->state,
                               saved->state_len, sent->message, sent->message_len, &error));
-        CHECK(!steps[turn]->key == (turn < 2) && !steps[turn]->message == (turn == 4));
+        CHECK(!steps[turn]->key == (turn < 3) && !steps[turn]->message == (turn == 5));
     }
-    for (int turn = 3; turn < 5; turn++) {
-        CHECK(steps[turn]->key_len == 32 && !memcmp(steps[turn]->key, steps[2]->key, 32));
-        CHECK(!strcmp(steps[turn]->fingerprint, steps[2]->fingerprint) && steps[turn]->is_fresh);
+    for (int turn = 3; turn < 6; turn++) {
+        CHECK(steps[turn]->key_len == 32 && !memcmp(steps[turn]->key, steps[3]->key, 32));
+        CHECK(!strcmp(steps[turn]->fingerprint, steps[3]->fingerprint) && steps[turn]->is_fresh);
+        CHECK(strlen(steps[turn]->fingerprint) == ISOKEX_FINGERPRINT_LEN);
         CHECK(strstr(steps[turn]->finished, "FINISHED"));
     }
-    for (int i = 0; i < 5; i++) {
+    for (int i = 0; i < 6; i++) {
         isokex_step_free(steps[i]);
     }
     for (int i = 0; i < 3; i++) {
@@ -181,6 +184,50 @@ static void test_group(const char *name, uint32_t flags) {
     isokex_ring_scheme_free(scheme);
     FAILS(isokex_ring_scheme_from_json(&scheme, 0, "{}", 2, &error), BROKEN_SCHEME, "2022");
     FAILS(isokex_ring_scheme_from_json(&scheme, ISOKEX_ALLOW_BROKEN, "{}", 2, &error), PARAMETERS, "missing");
+}
+
+#define STATE(step) step->state, step->state_len
+#define MESSAGE(step) step->message, step->message_len
+
+// No downgrade, no key from a replay, and no repeated start that was not asked for.
+static void test_group_rules(void) {
+    isokex_ring_scheme *weak;
+    isokex_member *ann, *bob;
+    isokex_step *first, *fresh, *repeated, *second, *replayed, *closing, *last;
+    pair anns = generate("x25519-ctidh512", 0), bobs = generate("x25519-ctidh512", 0);
+    OK(isokex_public_key_to_pem(anns.public, TEXT_OUT(x), &error));
+    OK(isokex_public_key_to_pem(bobs.public, (char *)x.bytes + x.len, 1000, &y.len, &error));
+    x.len += y.len;
+    // The library's reader takes a roster whose line ends became spaces.
+    for (size_t i = 0; i < x.len; i++) {
+        x.bytes[i] = x.bytes[i] == '\n' ? ' ' : x.bytes[i];
+    }
+    OK(isokex_member_new(&ann, anns.secret, TEXT_IN(x), &error));
+    OK(isokex_member_new(&bob, bobs.secret, TEXT_IN(x), &error));
+    OK(isokex_ring_scheme_new(&weak, "chs", 0, &error));
+
+    OK(isokex_member_start(&first, ann, weak, NULL, 0, &error));
+    OK(isokex_member_start(&fresh, ann, weak, NULL, 0, &error));
+    OK(isokex_member_start(&repeated, ann, weak, STATE(first), &error));
+    CHECK(strcmp(first->message, fresh->message) && !strcmp(first->message, repeated->message));
+
+    FAILS(isokex_member_step(&second, bob, NULL, NULL, 0, MESSAGE(first), &error), GROUP, "downgrade");
+    CHECK(strstr(error.message, "give this turn the run's scheme"));
+    OK(isokex_member_step(&second, bob, weak, NULL, 0, MESSAGE(first), &error));
+    OK(isokex_member_step(&closing, ann, NULL, STATE(first), MESSAGE(second), &error));
+
+    OK(isokex_member_step(&replayed, bob, weak, NULL, 0, MESSAGE(first), &error));
+    CHECK(!replayed->key && !replayed->fingerprint && !replayed->finished);
+    FAILS(isokex_member_step(&last, bob, weak, STATE(replayed), MESSAGE(closing), &error), GROUP, "another run");
+    OK(isokex_member_step(&last, bob, NULL, STATE(second), MESSAGE(closing), &error));
+    CHECK(!memcmp(last->key, closing->key, ISOKEX_KEY_LEN));
+
+    isokex_step *steps[] = {first, fresh, repeated, second, replayed, closing, last};
+    for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
+        isokex_step_free(steps[i]);
+    }
+    isokex_member_free(ann), isokex_member_free(bob), isokex_ring_scheme_free(weak);
+    release(anns), release(bobs);
 }
 
 static void *test_all(void *unused) {
@@ -193,6 +240,7 @@ static void *test_all(void *unused) {
     test_hazmat();
     test_group("chs", 0);
     test_group("sidh-p747", ISOKEX_ALLOW_BROKEN | ISOKEX_MERGE);
+    test_group_rules();
     OK(isokex_select_backend("portable", &error));
     CHECK(!strcmp(isokex_backend(), "portable"));
     printf("isokex %s: %zu schemes pass\n", isokex_version(), count);

@@ -65,6 +65,8 @@ impl From<group::Error> for Error {
     fn from(error: group::Error) -> Self {
         match error {
             group::Error::Key(error) => error.into(),
+            group::Error::Downgrade { .. } => Class::Group
+                .error(format!("{error}; to accept that, give this turn the run's scheme")),
             _ => Class::Group.error(error),
         }
     }

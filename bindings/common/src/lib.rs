@@ -30,10 +30,7 @@ impl Broken {
     /// Refuses the scheme called `name`, if it is broken and was not asked for.
     pub fn check(self, name: &str, status: Status) -> Result<()> {
         match (self, status) {
-            (Self::Refused(switch), Status::Broken) => Err(Class::BrokenScheme.error(format!(
-                "{name} was broken in 2022 and protects nothing; use {}, or {switch} to study it",
-                Scheme::default()
-            ))),
+            (Self::Refused(switch), Status::Broken) => Err(broken_scheme(name, switch)),
             _ => Ok(()),
         }
     }
@@ -76,7 +73,7 @@ pub fn key_files(bytes: &[u8], broken: Broken) -> Result<Vec<KeyFile>> {
 }
 
 /// Starts a run, or takes the turn for `message`. Without a `scheme`, a start uses the default one, and
-/// a later turn follows its message unless that names a broken one, which needs the `switch`.
+/// a later turn follows its message unless that is a downgrade. A broken scheme needs the `switch`.
 pub fn take_turn(
     member: &Member,
     scheme: Option<RingScheme>,
@@ -87,15 +84,13 @@ pub fn take_turn(
     let Some(message) = message else {
         return Ok(member.start(&scheme.unwrap_or_default(), state, &mut SysRng)?);
     };
-    member.authenticate(message)?;
-    let scheme = match (scheme, message.scheme_name()) {
-        (Some(scheme), _) => scheme,
-        (None, name) => {
-            if name.starts_with("sidh-") {
-                Broken::Refused(switch).check(name, Status::Broken)?;
-            }
-            name.parse::<Scheme>()?.try_into()?
+    let scheme = match scheme {
+        Some(scheme) => scheme,
+        None if message.scheme_name().starts_with("sidh-") => {
+            member.authenticate(message)?;
+            return Err(broken_scheme(message.scheme_name(), switch));
         }
+        None => member.follow(state, message)?,
     };
     Ok(member.step(&scheme, state, message, &mut SysRng)?)
 }
@@ -104,6 +99,13 @@ pub fn take_turn(
 pub fn select_backend(name: &str) -> Result<()> {
     let backend = if name.eq_ignore_ascii_case("auto") { Backend::best() } else { name.parse()? };
     Ok(backend.select()?)
+}
+
+fn broken_scheme(name: &str, switch: &str) -> Error {
+    Class::BrokenScheme.error(format!(
+        "{name} was broken in 2022 and protects nothing; use {}, or {switch} to study it",
+        Scheme::default()
+    ))
 }
 
 fn admit(file: KeyFile, broken: Broken) -> Result<KeyFile> {

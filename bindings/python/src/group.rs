@@ -63,7 +63,8 @@ impl Member {
         self.0.number()
     }
 
-    /// Start a run, as member 1. Given the state of an earlier start, repeat that start.
+    /// Start a run, as member 1. A new run has no `state`. Giving that of an earlier start asks for
+    /// the same run again, as when its first message was lost.
     ///
     /// `scheme` is that of the run's fresh secrets, and need not be the roster's.
     #[pyo3(signature = (*, scheme = None, state = None))]
@@ -79,7 +80,8 @@ impl Member {
     /// Take the turn that `message` is for, on all cores.
     ///
     /// `state` is the latest that this member saved in the run, if any. Given a `scheme`, the member
-    /// refuses any other; otherwise it follows the message to any scheme that is not broken.
+    /// refuses any other; otherwise it follows the message to any scheme that has every kind of
+    /// protection, classical or post-quantum, that the roster's keys have.
     #[pyo3(signature = (message, *, scheme = None, state = None))]
     fn step(
         &self,
@@ -122,13 +124,13 @@ impl Step {
         State(self.0.state.clone())
     }
 
-    /// For the next member. The run's last turn has none.
+    /// For the next member. Only the turn that takes the closing message has none.
     #[getter]
     fn message(&self) -> Option<Message> {
         self.0.message.clone().map(Message)
     }
 
-    /// The key, on this member's last turn.
+    /// The key, on this member's second turn.
     #[getter]
     fn key(&self) -> Option<GroupKey> {
         self.0.key.clone().map(GroupKey)
@@ -141,7 +143,8 @@ impl Step {
     }
 }
 
-/// One pass of a run. It holds no secret, and is not authentic until `Member.step` has accepted it.
+/// A pass of a run, or its closing message. It holds no secret, and is not authentic until
+/// `Member.step` has accepted it.
 #[pyclass(module = "isokex.group", frozen, eq)]
 #[derive(PartialEq)]
 pub(crate) struct Message(group::Message);
@@ -182,6 +185,12 @@ impl Message {
         self.0.recipient()
     }
 
+    /// Whether it is the run's last message, which gives the last member its key.
+    #[getter]
+    fn is_closing(&self) -> bool {
+        self.0.is_closing()
+    }
+
     /// The name of the run's scheme.
     #[getter]
     fn scheme_name(&self) -> &str {
@@ -194,7 +203,7 @@ impl Message {
     }
 
     fn __repr__(&self) -> String {
-        format!("<Message(pass {} of {})>", self.0.pass(), self.0.passes())
+        format!("<Message({})>", self.0.title().to_lowercase())
     }
 }
 
@@ -234,13 +243,13 @@ impl GroupKey {
         self.0.key().as_bytes()
     }
 
-    /// Twenty hex digits for the members to compare. They may be said in public.
+    /// Sixteen groups of four hex digits, for the members to compare. They may be said in public.
     #[getter]
     fn fingerprint(&self) -> String {
         self.0.fingerprint()
     }
 
-    /// False for the last member, whose key is unconfirmed until a fingerprint or confirmation matches.
+    /// Always true: no member is given a key that could be a replay.
     #[getter]
     fn is_fresh(&self) -> bool {
         self.0.is_fresh()

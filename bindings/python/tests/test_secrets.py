@@ -15,7 +15,7 @@ CHILD = """
 import array, ctypes, mmap, sys
 import isokex
 from isokex import PublicKey, SecretKey, hazmat
-from isokex.group import State
+from isokex.group import Member, Roster, State
 from isokex.hazmat import RawSecret
 
 SCHEME = "x25519-ctidh512"
@@ -73,6 +73,12 @@ SECRETS = [
     hazmat.RawSecret.from_key(KEY).shared(PEER),
 ]
 AGREE = f"own(SecretKey.from_pem(data).agree(PublicKey.from_pem({PEER.to_pem()!r})))"
+JOIN = f"""
+peers = [PublicKey.from_pem({PEER.to_pem()!r}), SecretKey.generate(SCHEME).public_key()]
+key = SecretKey.from_pem(data)
+Member(key, Roster([key.public_key(), *peers]))
+del key
+"""
 
 
 def copies(form, code):
@@ -111,6 +117,7 @@ def test_the_search_finds_a_planted_copy():
         ("pem", "RawSecret.from_pem(filled(bytearray(2 * len(data)), 2))"),
         ("pem", "refused(PublicKey.from_pem, data)"),
         ("pem", AGREE),
+        ("pem", JOIN),
         ("utf16", "SecretKey.from_pem(data)"),
         ("raw", "SecretKey.from_bytes(SCHEME, filled(array.array('H', bytes(len(data)))))"),
         ("raw", "own(SecretKey.from_bytes(SCHEME, own(bytes(data))).to_pem())"),

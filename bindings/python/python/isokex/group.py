@@ -1,6 +1,7 @@
 """One key for 2 to 64 members. It does no I/O, and has had no review.
 
-Member 1 starts, and 2n - 2 messages then go round the ring, each to the next member.
+Member 1 starts, and 2n - 1 messages then go round the ring, each to the next member.
+Every member gets the key on its second turn.
 
 >>> from isokex import SecretKey
 >>> from isokex.group import Member, Roster
@@ -9,7 +10,8 @@ Member 1 starts, and 2n - 2 messages then go round the ring, each to the next me
 >>> ann, bob = (Member(key, roster) for key in keys)
 >>> first = ann.start(scheme="x25519-ctidh512")
 >>> second = bob.step(first.message)
->>> ann.step(second.message, state=first.state).key == second.key
+>>> anns = ann.step(second.message, state=first.state)
+>>> bob.step(anns.message, state=second.state).key.key == anns.key.key
 True
 """
 
