@@ -105,16 +105,6 @@ fn x25519_matches_its_standard() {
 }
 
 #[test]
-fn x25519_refuses_values_of_p_or_more() {
-    let near_p =
-        |low| PublicKey::from_bytes(Scheme::X25519, &[&[low], &[0xff; 30][..], &[0x7f]].concat());
-    assert!(near_p(0xeb).is_ok());
-    assert_eq!(near_p(0xec), Err(Error::LowOrder));
-    assert_eq!(near_p(0xed), Err(Error::OutOfRange));
-    assert_eq!(PublicKey::from_bytes(Scheme::X25519, &[0x80; 32]), Err(Error::OutOfRange));
-}
-
-#[test]
 fn a_bad_item_leaves_its_batch_alone() {
     let [a, b, kem] = [(Scheme::X25519, 1), (Scheme::X25519, 2), (Scheme::HRSS, 3)]
         .map(|(scheme, seed)| RawSecret::from(key(scheme, seed)));

@@ -69,6 +69,8 @@ impl Source {
 /// The library's refusal of the input called `name`, with a remedy.
 pub(super) fn with_remedy(name: &str, error: Error) -> anyhow::Error {
     let remedy = match &error {
+        // These carry their own remedy.
+        Error::Invalid(_) => return anyhow!("{name}: {error}"),
         Error::Length { what: "ciphertext", .. } => {
             "give the file that `isokex encap` wrote for this key, copied as binary"
         }

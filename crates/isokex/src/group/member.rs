@@ -10,6 +10,7 @@ use rand_core::TryCryptoRng;
 
 use super::protection::check_no_downgrade;
 use super::ring::Input;
+use super::state::NextInput;
 use super::turn::Turn;
 use super::{Digest, Error, GroupKey, Message, Nonce, RingScheme, Roster, State, verify, workers};
 use crate::primitive::{Random, SecretBytes};
@@ -204,6 +205,11 @@ impl Member {
         };
         let payload = message.map_or(&[][..], |message| &message.payload);
         let (elements, shared) = turn.finish(self.compute(scheme, turn, &secret, payload)?);
+        // A caller may still hold the state from before this turn, with which a fork gives another key.
+        let is_second_input = |state: &State| !state.next_input.accepts(&input);
+        if !turn.is_partys_first() && saved.is_some_and(is_second_input) {
+            return Err(Error::OtherRun);
+        }
 
         let all_nonces = if turn.is_partys_first() { &nonces } else { received };
         let key = shared.map(|raw| GroupKey::derive(&raw, scheme, &self.roster, all_nonces));
@@ -223,6 +229,7 @@ impl Member {
             nonces,
             secret,
             withheld,
+            next_input: NextInput::default(),
         };
         Ok(Step { finished: key.is_some().then(|| state.finished()), state, message, key })
     }

@@ -1,8 +1,10 @@
 //! What a member keeps between its turns.
 
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
@@ -12,7 +14,7 @@ use crate::pem::Document;
 use crate::primitive::SecretBytes;
 
 /// A member's part in one run. Until the run [`is_finished`](Self::is_finished) it holds the run's
-/// secret, which is wiped on drop.
+/// secret, which is wiped on drop. It and its clones accept only one message for the member's next turn.
 ///
 /// ```
 #[doc = two_members!()]
@@ -37,6 +39,22 @@ pub struct State {
     pub(super) secret: SecretBytes,
     /// The last member's key, from its one pass until the closing message confirms the key.
     pub(super) withheld: Option<GroupKey>,
+    pub(super) next_input: NextInput,
+}
+
+/// The digest of the message that a state has been used with, shared by the state's clones. Each word
+/// is zero until it is set, and is then odd. `no_std` has no lock to hold the whole digest.
+#[derive(Clone, Default)]
+pub(super) struct NextInput(Arc<[AtomicU32; 8]>);
+
+impl NextInput {
+    /// Records `input`, unless another is there. Of two inputs that race, only one gets every word.
+    pub(super) fn accepts(&self, input: &Digest) -> bool {
+        let words = input.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes) | 1);
+        self.0.iter().zip(words).all(|(slot, word)| {
+            slot.compare_exchange(0, word, Relaxed, Relaxed).err().is_none_or(|held| held == word)
+        })
+    }
 }
 
 impl State {
@@ -80,12 +98,7 @@ impl State {
     }
 
     pub(super) fn finished(&self) -> Self {
-        Self {
-            nonces: self.nonces.clone(),
-            secret: SecretBytes::default(),
-            withheld: None,
-            ..*self
-        }
+        Self { secret: SecretBytes::default(), withheld: None, ..self.clone() }
     }
 
     fn parse(version: Version, mut rest: &[u8]) -> Option<Self> {
@@ -97,7 +110,17 @@ impl State {
             Version::V2 => Some(GroupKey::take(&mut rest).filter(|_| !rest.is_empty())?),
         };
         let secret = rest.to_vec().into();
-        Some(Self { party, turn, roster, scheme, input, nonces, secret, withheld })
+        Some(Self {
+            party,
+            turn,
+            roster,
+            scheme,
+            input,
+            nonces,
+            secret,
+            withheld,
+            next_input: NextInput::default(),
+        })
     }
 }
 

@@ -203,6 +203,17 @@ fn a_replay_never_yields_an_old_key() {
 }
 
 #[test]
+fn a_state_and_its_clones_give_one_key() {
+    let run = Run::new(&keys(3), Scheme::X25519);
+    let fork = run.step(2, run.pass(2)).unwrap().message.unwrap();
+    let (state, clone) = (&run.steps[0].state, run.steps[0].state.clone());
+    let step = |state, message| run.members[0].step(&run.scheme, Some(state), message, &mut SysRng);
+    let key = step(state, run.pass(3)).unwrap().key.unwrap();
+    assert_eq!(step(&clone, &fork).unwrap_err(), Error::OtherRun);
+    assert_eq!(step(&clone, run.pass(3)).unwrap().key.unwrap().key(), key.key());
+}
+
+#[test]
 fn a_closing_message_must_confirm_the_key() {
     let run = Run::new(&keys(3), Scheme::X25519);
     let Message { nonces, payload, .. } = run.pass(5).clone();

@@ -48,7 +48,8 @@ impl NativeKem for Hrss {
             Ok(())
         } else {
             Err(Error::Invalid(
-                "degenerate public key: no HRSS secret has it, so nobody could decapsulate",
+                "degenerate public key: no HRSS secret has it, so nobody could decapsulate; \
+                 get a fresh copy from its owner",
             ))
         }
     }

@@ -33,6 +33,7 @@ use zeroize::Zeroizing;
 pub use self::block::Block;
 use self::boundary::{Boundaries, Keyword};
 pub use self::error::Error;
+use crate::primitive::interrupt::checkpoint;
 
 /// A text that may hold PEM blocks. It is wiped on drop.
 pub struct Document(Zeroizing<String>);
@@ -58,6 +59,7 @@ impl Document {
     pub fn blocks(&self) -> impl Iterator<Item = Block<'_>> {
         let mut boundaries = Boundaries::new(&self.0).peekable();
         iter::from_fn(move || {
+            checkpoint();
             let first = boundaries.next()?;
             let (label, line) = (first.label, first.line);
             if first.keyword == Keyword::End {
@@ -110,7 +112,10 @@ fn normalise(text: &str) -> Zeroizing<String> {
     // Nothing becomes longer, so the buffer never moves and leaves no copy of a secret.
     let mut plain = Zeroizing::new(String::with_capacity(text.len()));
     let mut is_escaped = false;
-    for c in text.chars() {
+    for (count, c) in text.chars().enumerate() {
+        if count.is_multiple_of(1 << 20) {
+            checkpoint();
+        }
         match c {
             _ if is_digit(c) && !is_escaped => plain.push(c),
             // After a backslash, as other letters went above.
