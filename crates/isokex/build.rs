@@ -7,12 +7,12 @@ use std::path::Path;
 
 use crypto_bigint::U256;
 use isokex_curve::edwards::{Addend, Extended};
-use isokex_field::{Codec, Layout, portable_mersenne, store_mersenne};
+use isokex_field::{Arithmetic, Codec, Layout, Portable, store_mersenne};
 
 use self::constants::{A, BASE_X, ORDER, U, V};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let entries = entries(portable_mersenne());
+    let entries = entries(Portable.mersenne());
     let mut source = String::new();
     for (name, layout) in [("WORDS", Layout::Words), ("LIMBS", Layout::Packed)] {
         let digits: Vec<_> =

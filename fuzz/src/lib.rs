@@ -17,8 +17,6 @@ mod kat;
 mod key_text;
 #[path = "../../crates/cli/src/output/mod.rs"]
 mod output;
-#[path = "../../crates/field/tests/properties/primes.rs"]
-mod primes;
 #[path = "../../crates/cli/src/raw.rs"]
 mod raw;
 #[path = "../../crates/cli/src/keys/rfc8410.rs"]

@@ -9,7 +9,7 @@ use std::io;
 
 use corosensei::stack::DefaultStack;
 use corosensei::{Coroutine, Yielder};
-use isokex_field::wiping_stack;
+use isokex_field::{WithoutField, run};
 
 /// The way back to the caller's stack, for the caller's own code.
 pub struct Caller<'a>(&'a Yielder<(), ()>);
@@ -47,7 +47,9 @@ fn switch(work: &mut dyn FnMut(&Caller<'_>)) -> io::Result<()> {
     // A thread that is ending has lost its spare, and makes a stack for each call.
     let spare = SPARE.try_with(Cell::take).ok().flatten();
     let mut stack = spare.map_or_else(|| DefaultStack::new(SIZE), Ok)?;
-    let body = |yielder: &Yielder<(), ()>, ()| wiping_stack::<WIPED, _>(|| work(&Caller(yielder)));
+    let body = |yielder: &Yielder<(), ()>, ()| {
+        run(WithoutField { stack: WIPED, work: || work(&Caller(yielder)) })
+    };
     // SAFETY: the coroutine is dropped in this statement, before what it borrows. It never suspends, so
     // it has ended by then.
     unsafe { Coroutine::with_stack_unchecked(&mut stack, body) }.resume(());

@@ -13,18 +13,18 @@ mod tables;
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use isokex_field::Modulus;
+use isokex_field::Prime;
 
 use crate::published::{Set, Torsion};
 
 impl Torsion {
-    fn encoded_basis<M: Modulus>(&self) -> Result<Vec<u8>, hex::FromHexError> {
+    fn encoded_basis<M: Prime>(&self) -> Result<Vec<u8>, hex::FromHexError> {
         wire_bytes::<M>(&self.basis)
     }
 }
 
 /// Encodes values of Fp that are given as big-endian hexadecimal.
-fn wire_bytes<M: Modulus>(values: &[&str]) -> Result<Vec<u8>, hex::FromHexError> {
+fn wire_bytes<M: Prime>(values: &[&str]) -> Result<Vec<u8>, hex::FromHexError> {
     let mut bytes = Vec::new();
     for value in values {
         bytes.extend(hex::decode(format!("{value:0>0$}", 2 * M::BYTES))?.iter().rev());
@@ -49,7 +49,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 }
 
 /// The source of one `static` of type `Set`, which `src/set.rs` defines.
-fn generate<M: Modulus>(
+fn generate<M: Prime>(
     name: &str,
     prime: &str,
     set: &Set,

@@ -6,10 +6,10 @@ use isokex_curve::degree::{Four, Three};
 use isokex_curve::odd::FIVE;
 use isokex_curve::strategy::Costs;
 use isokex_field::audit::{Counter, Tally};
-use isokex_field::{Field, Layout, Lockstep, Modulus};
+use isokex_field::{Field, Layout, Lockstep, Prime};
 
 /// One strategy for each of `Layout::ALL`, and one for two packed walks in lockstep.
-pub(crate) fn optimal<M: Modulus>(prime: u32, steps: usize) -> ([Vec<u16>; 3], Vec<u16>) {
+pub(crate) fn optimal<M: Prime>(prime: u32, steps: usize) -> ([Vec<u16>; 3], Vec<u16>) {
     let tally = &Cell::new(Tally::default());
     let meter = |layout| move || tally.take().cycles::<M>(layout);
     let packed = Counter::<{ Layout::Packed as usize }>(tally);

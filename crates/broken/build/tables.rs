@@ -1,7 +1,7 @@
 //! The doublings of a fixed Q, which the ladder then need not compute.
 
 use isokex_curve::{Basis, Curve, Point};
-use isokex_field::{Codec, Field, Modulus};
+use isokex_field::{Arithmetic, Codec, Field, Prime};
 
 /// Encoded elements of Fp2.
 pub(crate) struct Table {
@@ -15,7 +15,7 @@ pub(crate) struct Table {
 
 impl Table {
     /// An expression of the type `Table` that `src/set.rs` defines.
-    pub(crate) fn source<M: Modulus>(&self) -> String {
+    pub(crate) fn source<M: Prime>(&self) -> String {
         format!(
             "Table {{ entries: {}, next_q: &{:?} }}",
             constants::<M>(&self.entries),
@@ -25,21 +25,21 @@ impl Table {
 }
 
 /// An expression of the type `Constants` that `src/set.rs` defines.
-pub(crate) fn constants<M: Modulus>(encoded: &[Vec<u8>]) -> String {
+pub(crate) fn constants<M: Prime>(encoded: &[Vec<u8>]) -> String {
     let [words, limbs] = [M::WORDS, M::LIMBS]
         .map(|form| encoded.iter().flat_map(|entry| form.store(entry)).collect::<Vec<_>>());
     format!("Constants {{ len: {}, words: &{words:?}, limbs: &{limbs:?} }}", encoded.len())
 }
 
-pub(crate) fn encode<M: Modulus, F: Codec>(f: F, a: &F::Elem) -> Vec<u8> {
+pub(crate) fn encode<M: Prime, F: Codec>(f: F, a: &F::Elem) -> Vec<u8> {
     let mut bytes = vec![0; 2 * M::BYTES];
     f.encode(a, 0, &mut bytes);
     bytes
 }
 
 /// The table stops two bits short: a Q above (0, 0) then has order 4, so its x may be 1, which has no entry.
-pub(crate) fn compute<M: Modulus>(start_a: u32, basis: &[u8], secret_bits: usize) -> Table {
-    let (f, size) = (isokex_field::portable_fp2::<M>(), 2 * M::BYTES);
+pub(crate) fn compute<M: Prime>(start_a: u32, basis: &[u8], secret_bits: usize) -> Table {
+    let (f, size) = (isokex_field::Portable.fp2::<M>(), 2 * M::BYTES);
     let encode = |a: &_| encode::<M, _>(f, a);
     let curve = Curve::new(f, f.constant(start_a + 2), f.constant(4));
     let mut q = Point::affine(f, f.decode(|_| &basis[size..2 * size]));
@@ -49,7 +49,7 @@ pub(crate) fn compute<M: Modulus>(start_a: u32, basis: &[u8], secret_bits: usize
         q = curve.double(f, &q);
     }
     Table {
-        a24: encode(&f.mul(&curve.plus, &f.invert(&curve.four_c))),
+        a24: encode(&f.mul(&curve.a24_plus, &f.invert(&curve.four_c))),
         entries,
         next_q: encode(&q.coordinate(f)),
     }

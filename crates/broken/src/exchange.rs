@@ -1,11 +1,12 @@
 //! One party's work in SIDH, for either side, in any field: its public key, the shared value, or both.
 
 use alloc::vec::Vec;
+use core::marker::PhantomData;
 use core::ops::Range;
 
 use isokex_curve::degree::{Four, Three};
 use isokex_curve::{Basis, Curve, Degree, Point};
-use isokex_field::{Codec, Job, Lockstep};
+use isokex_field::{Arithmetic, Batches, Codec, Job, Lockstep, Prime};
 
 use crate::buffer::{Invariant, Scalar, Triple};
 use crate::set::{Set, Steps, Torsion};
@@ -61,10 +62,7 @@ impl Set {
         want: Want,
         mut task: Task<'a>,
     ) -> Task<'a> {
-        (self.run)(
-            &mut Exchange { set: self, side, want, tasks: core::slice::from_mut(&mut task) },
-            1,
-        );
+        (self.run)(Exchange { set: self, side, want, tasks: core::slice::from_mut(&mut task) });
         task
     }
 
@@ -78,14 +76,42 @@ impl Set {
         // A vector that grew would leave copies of secrets behind.
         let mut list = Vec::with_capacity(tasks.size_hint().1.unwrap_or(0));
         list.extend(tasks);
-        let count = list.len();
-        (self.run)(&mut Exchange { set: self, side, want, tasks: &mut list }, count);
+        (self.run)(Exchange { set: self, side, want, tasks: &mut list });
         list
     }
 }
 
-impl Job for Exchange<'_, '_> {
-    fn run<F: Codec>(&mut self, f: F, items: Range<usize>) {
+/// The bytes of stack for one operation, and for a batch.
+pub(crate) const STACK: usize = 64 << 10;
+const BATCH_STACK: usize = 320 << 10;
+
+struct OverPrime<'t, 'a, M>(Exchange<'t, 'a>, PhantomData<M>);
+
+impl<M: Prime> Job for OverPrime<'_, '_, M> {
+    type Output = ();
+
+    fn stack<A: Arithmetic>(&self) -> usize {
+        if Batches(self.0.tasks.len()).are_used::<A>() { BATCH_STACK } else { STACK }
+    }
+
+    fn run<A: Arithmetic>(self, arithmetic: A) {
+        let (mut exchange, batch) = (self.0, arithmetic.fp2_batch::<M>());
+        let (batches, singles) = Batches(exchange.tasks.len()).split(batch);
+        batches.for_each(|items| exchange.in_field(batch, items));
+        singles.for_each(|items| exchange.in_field(arithmetic.fp2::<M>(), items));
+    }
+}
+
+impl Exchange<'_, '_> {
+    /// Runs every task over the prime `M`.
+    pub(crate) fn run<M: Prime>(self) {
+        crate::run(OverPrime::<M>(self, PhantomData));
+    }
+
+    /// Runs the tasks numbered `items`, one in each lane. It is out of line, so that a single operation
+    /// does not reserve the stack that a batch needs.
+    #[inline(never)]
+    fn in_field<F: Codec>(&mut self, f: F, items: Range<usize>) {
         let torsion = self.set.torsion(self.side);
         let mut party =
             Party { f, set: self.set, side: self.side, torsion, tasks: &mut self.tasks[items] };
@@ -160,9 +186,9 @@ impl<F: Codec> Party<'_, '_, F> {
         let [p, _, difference] = self.decode_triple(|_| self.torsion.basis);
         let mut basis = Basis::affine(f, [p, f.decode(|_| table.next_q), difference]);
         let entries = table.entries.load_from(f, 0);
-        basis.climb_table(f, self.secret_bits(0).zip(entries));
+        basis.three_point_ladder_with_table(f, self.secret_bits(0).zip(entries));
         let a24 = f.decode(|_| self.set.a24);
-        basis.climb(f, &a24, self.secret_bits(table.entries.len));
+        basis.three_point_ladder(f, &a24, self.secret_bits(table.entries.len));
         Start { a24, kernel: basis.p }
     }
 
@@ -170,7 +196,7 @@ impl<F: Codec> Party<'_, '_, F> {
     #[inline(never)]
     fn peer_start(&self) -> Start<F::Elem> {
         let (a24, mut basis) = self.peer_basis();
-        basis.climb(self.f, &a24, self.secret_bits(0));
+        basis.three_point_ladder(self.f, &a24, self.secret_bits(0));
         Start { a24, kernel: basis.p }
     }
 

@@ -25,17 +25,19 @@ mod buffer;
 mod compressed;
 mod exchange;
 mod parameters;
-#[cfg(test)]
-mod portable;
 mod primes;
 mod secrets;
 mod set;
 mod walker;
 
 #[cfg(not(test))]
-use isokex_field::{run_fp2, run_quadratic};
+use isokex_field::run;
+
+/// The unit tests need no fast back end, and compiling all of them a second time would take minutes.
 #[cfg(test)]
-use portable::{run_fp2, run_quadratic};
+fn run<J: isokex_field::Job>(job: J) -> J::Output {
+    job.run(isokex_field::Portable)
+}
 
 pub use buffer::SharedSecret;
 pub use parameters::{

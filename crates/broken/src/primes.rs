@@ -1,12 +1,12 @@
 //! The primes 2^a 3^b - 1, and p747, which also has a power of 5.
 
-use isokex_field::{Natural, modulus};
+use isokex_field::{Natural, prime};
 
-modulus!(pub(crate) P434 = prime(216, 137));
-modulus!(pub(crate) P503 = prime(250, 159));
-modulus!(pub(crate) P610 = prime(305, 192));
-modulus!(pub(crate) P751 = prime(372, 239));
-modulus!(pub(crate) P747 = with_fives(prime(260, 153), 105));
+prime!(pub(crate) P434 = prime(216, 137));
+prime!(pub(crate) P503 = prime(250, 159));
+prime!(pub(crate) P610 = prime(305, 192));
+prime!(pub(crate) P751 = prime(372, 239));
+prime!(pub(crate) P747 = with_fives(prime(260, 153), 105));
 
 /// 2^`twos` 3^`threes` - 1.
 pub(crate) const fn prime(twos: u32, mut threes: u32) -> Natural {

@@ -1,12 +1,12 @@
 //! A parameter set as data. The build script computes the instances.
 
 use isokex::Error;
-use isokex_field::{Codec, Layout, Modulus, is_reduced_vartime};
+use isokex_field::{Codec, Layout, Prime, is_reduced_vartime};
 
 use crate::buffer::{Scalar, Triple};
 use crate::exchange::Exchange;
+use crate::primes;
 use crate::sidh::Side;
-use crate::{primes, run_fp2};
 
 include!(concat!(env!("OUT_DIR"), "/sets.rs"));
 
@@ -18,8 +18,8 @@ pub struct Set {
     /// (A + 2)/4 of the start curve.
     pub(crate) a24: &'static [u8],
     sides: [Torsion; 2],
-    /// Runs that many tasks of an exchange over this set's prime.
-    pub(crate) run: fn(&mut Exchange<'_, '_>, usize),
+    /// Runs an exchange over this set's prime.
+    pub(crate) run: fn(Exchange<'_, '_>),
     pub(crate) is_reduced_vartime: fn(&[u8]) -> bool,
 }
 
@@ -60,12 +60,12 @@ pub(crate) struct Constants {
 }
 
 impl Set {
-    const fn new<M: Modulus>(a24: &'static [u8], sides: [Torsion; 2]) -> Self {
+    const fn new<M: Prime>(a24: &'static [u8], sides: [Torsion; 2]) -> Self {
         Self {
             element_len: 2 * M::BYTES,
             a24,
             sides,
-            run: |exchange, count| run_fp2::<M>(exchange, count),
+            run: |exchange| exchange.run::<M>(),
             is_reduced_vartime: is_reduced_vartime::<M>,
         }
     }
@@ -114,7 +114,10 @@ impl Torsion {
 impl Constants {
     /// The elements from number `first` on.
     pub(crate) fn load_from<F: Codec>(&self, f: F, first: usize) -> impl Iterator<Item = F::Elem> {
-        let digits = if F::LAYOUT == Layout::Words { self.words } else { self.limbs };
+        let digits = match F::LAYOUT {
+            Layout::Words => self.words,
+            Layout::Packed | Layout::Batch => self.limbs,
+        };
         digits.chunks_exact(digits.len() / self.len).skip(first).map(move |entry| f.load(entry))
     }
 }

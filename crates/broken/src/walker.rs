@@ -76,7 +76,7 @@ impl<F: Codec> Walker<F> {
         while let Some(isogeny) = &walk.step() {
             self.carry(degree, isogeny, &part, images);
         }
-        walk.curve.clone()
+        walk.steps.curve.clone()
     }
 
     fn carry<D: Degree, E>(
@@ -87,7 +87,7 @@ impl<F: Codec> Walker<F> {
         images: &mut [Point<F::Elem>],
     ) {
         if !images.is_empty() {
-            degree.push(self.f, &degree.map(isogeny, part), images);
+            degree.evaluate(self.f, &degree.map(isogeny, part), images);
         }
     }
 }

@@ -76,7 +76,7 @@ impl<F: QuadraticField> AffineCurve<F> {
 impl<E: Clone> Curve<E> {
     /// A/C.
     pub fn coefficient<F: Field<Elem = E>>(&self, f: F) -> E {
-        let [a, inverse] = [f.add(&self.plus, &self.minus), f.invert(&self.four_c)];
+        let [a, inverse] = [f.add(&self.a24_plus, &self.a24_minus), f.invert(&self.four_c)];
         f.mul(&a, &f.add(&inverse, &inverse))
     }
 }

@@ -4,7 +4,7 @@
 use isokex_field::Term::{Mul, Square};
 use isokex_field::{Field, Lockstep};
 
-use crate::point::cross;
+use crate::point::xadd_products;
 use crate::{Curve, Point};
 
 /// The formulas for one kind of step.
@@ -53,7 +53,7 @@ pub trait Degree: Copy {
     /// Replaces each point by its image. The rounds of an image hold two products, so where four fit,
     /// points go in pairs.
     #[inline(never)]
-    fn push<F: Field>(
+    fn evaluate<F: Field>(
         self,
         f: F,
         isogeny: &Self::Isogeny<F::Elem>,
@@ -115,13 +115,14 @@ impl Degree for Two {
         kernel: &Point<F::Elem>,
     ) -> [F::Elem; 2] {
         let [xx, zz] = f.round([Square(&kernel.x), Square(&kernel.z)]);
-        *curve = Curve { plus: f.sub(&zz, &xx), minus: f.sub(&f.constant(0), &xx), four_c: zz };
+        *curve =
+            Curve { a24_plus: f.sub(&zz, &xx), a24_minus: f.sub(&f.constant(0), &xx), four_c: zz };
         kernel.sum_diff(f)
     }
 
     #[inline(always)]
     fn image<F: Field>(self, f: F, kernel: &[F::Elem; 2], p: &Point<F::Elem>) -> Point<F::Elem> {
-        let [u, v] = &cross(f, &p.sum_diff(f), kernel);
+        let [u, v] = &xadd_products(f, &p.sum_diff(f), kernel);
         f.round([Mul(&p.x, u), Mul(&p.z, v)]).into()
     }
 
@@ -164,17 +165,17 @@ impl Degree for Three {
             &f.round([Square(&forms[0]), Square(&forms[1]), Square(&f.add(&kernel.x, &kernel.x))]);
         // (3X + Z)^2 = 2 (w + u) - v and (X - Z)(3X + Z) = w - u; likewise with u and v exchanged.
         let (w_plus_u, w_plus_v) = (&f.add(w, u), &f.add(w, v));
-        let [plus, minus] = f.round([
+        let [a24_plus, a24_minus] = f.round([
             Mul(&f.sub(&f.add(w_plus_u, w_plus_u), v), &f.sub(w, u)),
             Mul(&f.sub(&f.add(w_plus_v, w_plus_v), u), &f.sub(w, v)),
         ]);
-        *curve = Curve::from_plus_minus(f, plus, minus);
+        *curve = Curve::from_a24_plus_minus(f, a24_plus, a24_minus);
         forms
     }
 
     #[inline(always)]
     fn image<F: Field>(self, f: F, kernel: &[F::Elem; 2], p: &Point<F::Elem>) -> Point<F::Elem> {
-        Point::from_crossed(f, &cross(f, &p.sum_diff(f), kernel), &p.x, &p.z)
+        Point::from_squares(f, &xadd_products(f, &p.sum_diff(f), kernel), &p.x, &p.z)
     }
 
     #[inline(always)]
@@ -218,8 +219,8 @@ impl Degree for Four {
         kernel: &Point<F::Elem>,
     ) -> [[F::Elem; 2]; 2] {
         let [xx, zz] = &f.round([Square(&kernel.x), Square(&kernel.z)]);
-        let [plus, four_c] = f.round([Square(xx), Square(zz)]);
-        *curve = Curve::new(f, plus, four_c);
+        let [a24_plus, four_c] = f.round([Square(xx), Square(zz)]);
+        *curve = Curve::new(f, a24_plus, four_c);
         [kernel.sum_diff(f), f.sum_diff(xx, zz)]
     }
 
@@ -230,9 +231,9 @@ impl Degree for Four {
         [kernel, squares]: &[[F::Elem; 2]; 2],
         p: &Point<F::Elem>,
     ) -> Point<F::Elem> {
-        let [u, v] = &cross(f, &p.sum_diff(f), kernel);
+        let [u, v] = &xadd_products(f, &p.sum_diff(f), kernel);
         let [a, b] = &f.round([Square(u), Square(v)]);
-        let [u, v] = &cross(f, squares, &f.sum_diff(a, b));
+        let [u, v] = &xadd_products(f, squares, &f.sum_diff(a, b));
         f.round([Mul(a, u), Mul(b, v)]).into()
     }
 
@@ -267,20 +268,20 @@ impl Degree for FourAboveZero {
         curve: &mut Curve<F::Elem>,
         _: &Point<F::Elem>,
     ) -> [F::Elem; 2] {
-        let domain = [curve.plus.clone(), curve.minus.clone()];
-        *curve = Curve::new(f, curve.plus.clone(), curve.minus.clone());
+        let domain = [curve.a24_plus.clone(), curve.a24_minus.clone()];
+        *curve = Curve::new(f, curve.a24_plus.clone(), curve.a24_minus.clone());
         domain
     }
 
     fn image<F: Field>(
         self,
         f: F,
-        [plus, minus]: &[F::Elem; 2],
+        [a24_plus, a24_minus]: &[F::Elem; 2],
         p: &Point<F::Elem>,
     ) -> Point<F::Elem> {
         let [sum, diff] = &p.sum_diff(f);
         let [u, v] = &f.round([Square(sum), Square(diff)]);
-        let [plus_u, minus_v] = &f.round([Mul(plus, u), Mul(minus, v)]);
+        let [plus_u, minus_v] = &f.round([Mul(a24_plus, u), Mul(a24_minus, v)]);
         f.round([Mul(u, &f.sub(plus_u, minus_v)), Mul(minus_v, &f.sub(v, u))]).into()
     }
 

@@ -13,7 +13,8 @@ impl<E: Copy> Curve<E> {
     /// differ by minus a square, which is no square when p = 3 mod 4.
     pub fn elligator<F: PrimeField<Elem = E>>(&self, f: F, u: &E) -> [Point<E>; 2] {
         let (zero, one, c) = (&f.constant(0), &f.constant(1), &self.four_c);
-        let [a, uu] = &f.round([Mul(&f.add(&self.plus, &self.minus), &f.constant(2)), Square(u)]);
+        let [a, uu] =
+            &f.round([Mul(&f.add(&self.a24_plus, &self.a24_minus), &f.constant(2)), Square(u)]);
         let [z, a_uu] = f.round([Mul(c, &f.sub(uu, one)), Mul(a, uu)]);
         let mut first = Point { x: *a, z };
         let mut second = Point { x: f.sub(zero, &a_uu), z };

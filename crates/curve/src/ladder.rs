@@ -41,7 +41,7 @@ impl<E: Clone> Basis<E> {
 
     /// Takes one step for each of `bits`, lowest first, on the curve with (A + 2)/4 = `a24`.
     /// 7M + 4S a step.
-    pub fn climb<F: Field<Elem = E>>(
+    pub fn three_point_ladder<F: Field<Elem = E>>(
         &mut self,
         f: F,
         a24: &E,
@@ -57,13 +57,13 @@ impl<E: Clone> Basis<E> {
         );
     }
 
-    /// Like [`climb`](Self::climb), for a fixed Q whose doublings were computed ahead of time, as in
+    /// Like [`three_point_ladder`](Self::three_point_ladder), for a fixed Q whose doublings were computed ahead of time, as in
     /// Oliveira, Lopez, Hisil, Faz-Hernandez and Rodriguez-Henriquez, "How to (pre-)compute a ladder".
     /// 3M + 2S a step.
     ///
     /// Each bit comes with the [`table_entry`](Self::table_entry) of that step's multiple of Q.
     /// `self.q` is neither read nor changed.
-    pub fn climb_table<F: Field<Elem = E>>(
+    pub fn three_point_ladder_with_table<F: Field<Elem = E>>(
         &mut self,
         f: F,
         steps: impl Iterator<Item = (F::Mask, E)>,
@@ -74,7 +74,7 @@ impl<E: Clone> Basis<E> {
             #[inline(always)]
             |f, Self { p: other, difference: target, .. }, entry| {
                 let [sum, diff] = &target.sum_diff(f);
-                *target = Point::from_crossed(
+                *target = Point::from_squares(
                     f,
                     &f.sum_diff(&f.mul(diff, &entry), sum),
                     &other.z,
@@ -138,14 +138,14 @@ impl<E: Clone> Point<E> {
         curve: &Curve<E>,
         bits: impl Iterator<Item = F::Mask>,
     ) -> Self {
-        self.ladder_on(f, &curve.plus, Some(&curve.four_c), bits)
+        self.ladder_on(f, &curve.a24_plus, Some(&curve.four_c), bits)
     }
 
     #[inline(always)]
     fn ladder_on<F: Field<Elem = E>>(
         &self,
         f: F,
-        plus: &E,
+        a24_plus: &E,
         four_c: Option<&E>,
         bits: impl Iterator<Item = F::Mask>,
     ) -> Self {
@@ -157,7 +157,7 @@ impl<E: Clone> Point<E> {
                 for bit in bits {
                     low.swap(f, swapped.map_or(bit, |swapped| bit ^ swapped), &mut high);
                     swapped = Some(bit);
-                    double_and_add(f, plus, four_c, &mut low, &mut high, self);
+                    double_and_add(f, a24_plus, four_c, &mut low, &mut high, self);
                 }
             },
         );
@@ -166,12 +166,12 @@ impl<E: Clone> Point<E> {
     }
 }
 
-/// Adds `q` to `target`, which differ by `difference`, and doubles `q`, on the curve with
-/// (A + 2C)/4C = `plus`/`four_c`. 8M + 4S in three rounds, or 7M + 4S with no `four_c`, which means 1.
+/// xDBLADD: adds `q` to `target`, which differ by `difference`, and doubles `q`, on the curve with
+/// (A + 2C)/4C = `a24_plus`/`four_c`. 8M + 4S in three rounds, or 7M + 4S with no `four_c`, which means 1.
 #[inline(always)]
 pub(crate) fn double_and_add<F: Field>(
     f: F,
-    plus: &F::Elem,
+    a24_plus: &F::Elem,
     four_c: Option<&F::Elem>,
     q: &mut Point<F::Elem>,
     target: &mut Point<F::Elem>,
@@ -181,7 +181,7 @@ pub(crate) fn double_and_add<F: Field>(
     let [s, t, u, v] =
         &f.round([Mul(target_diff, q_sum), Mul(target_sum, q_diff), Square(q_sum), Square(q_diff)]);
     let ([x_root, z_root], four_xz) = (&f.sum_diff(s, t), &f.sub(u, v));
-    let terms @ [x_term, z_term, a_term] = [Square(x_root), Square(z_root), Mul(plus, four_xz)];
+    let terms @ [x_term, z_term, a_term] = [Square(x_root), Square(z_root), Mul(a24_plus, four_xz)];
     let (three, four);
     let [xx, zz, a_xz, c_v] = if let Some(four_c) = four_c {
         four = f.round([x_term, z_term, a_term, Mul(four_c, v)]);

@@ -32,4 +32,4 @@ pub use degree::Degree;
 pub use ladder::Basis;
 pub use point::Point;
 pub use velu::Velu;
-pub use walk::Walk;
+pub use walk::{CurveSteps, Steps, Walk, Walker};

@@ -63,7 +63,7 @@ impl<F: Field> Multiples<F> {
         second: &Point<F::Elem>,
     ) -> [Point<F::Elem>; 2] {
         let [mut third, mut fourth] = [p.clone(), second.clone()];
-        double_and_add(f, &curve.plus, Some(&curve.four_c), &mut fourth, &mut third, p);
+        double_and_add(f, &curve.a24_plus, Some(&curve.four_c), &mut fourth, &mut third, p);
         [third, fourth]
     }
 }

@@ -5,7 +5,7 @@ use core::array::{from_fn, repeat};
 use isokex_field::Term::Mul;
 use isokex_field::{Field, Lockstep};
 
-use crate::point::cross;
+use crate::point::xadd_products;
 use crate::{Curve, Degree, Point};
 
 /// A prime degree l from 5 to 2 `HALF` + 1. With t running over the d = (l - 1)/2 x-coordinates of the
@@ -79,7 +79,7 @@ impl<const HALF: usize> Degree for OddPrime<HALF> {
             power = both.mul(&power, form);
         }
         // The eighth power of the product shares its three squarings with the l-th of the coefficients.
-        let coefficients = &[curve.plus.clone(), curve.minus.clone()];
+        let coefficients = &[curve.a24_plus.clone(), curve.a24_minus.clone()];
         for _ in 0..prime >> 3 {
             power = both.mul(&power, coefficients);
         }
@@ -89,8 +89,8 @@ impl<const HALF: usize> Degree for OddPrime<HALF> {
                 power = both.mul(&power, coefficients);
             }
         }
-        let [plus, minus] = power;
-        *curve = Curve::from_plus_minus(f, plus, minus);
+        let [a24_plus, a24_minus] = power;
+        *curve = Curve::from_a24_plus_minus(f, a24_plus, a24_minus);
         forms
     }
 
@@ -102,12 +102,12 @@ impl<const HALF: usize> Degree for OddPrime<HALF> {
         p: &Point<F::Elem>,
     ) -> Point<F::Elem> {
         let own = &p.sum_diff(f);
-        let mut product = cross(f, own, &forms[0]);
+        let mut product = xadd_products(f, own, &forms[0]);
         for form in &forms[1..self.prime() / 2] {
-            let [u, v] = &cross(f, own, form);
+            let [u, v] = &xadd_products(f, own, form);
             product = f.round([Mul(&product[0], u), Mul(&product[1], v)]);
         }
-        Point::from_crossed(f, &product, &p.x, &p.z)
+        Point::from_squares(f, &product, &p.x, &p.z)
     }
 
     #[inline(always)]

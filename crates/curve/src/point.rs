@@ -43,17 +43,18 @@ impl<E: Clone> Point<E> {
         f.sum_diff(&self.x, &self.z)
     }
 
-    /// The sum of two points, given their difference, which is neither infinity nor (0, 0).
+    /// xADD: the sum of two points, given their difference, which is neither infinity nor (0, 0).
     /// Montgomery's formula; 4M + 2S.
+    #[doc(alias = "xADD")]
     #[inline(always)]
     pub fn add<F: Field<Elem = E>>(&self, f: F, other: &Self, difference: &Self) -> Self {
-        let crossed = cross(f, &self.sum_diff(f), &other.sum_diff(f));
-        Self::from_crossed(f, &crossed, &difference.z, &difference.x)
+        let products = xadd_products(f, &self.sum_diff(f), &other.sum_diff(f));
+        Self::from_squares(f, &products, &difference.z, &difference.x)
     }
 
     /// (`x_factor` u^2 : `z_factor` v^2), with which a sum and an odd-degree image both end. 2M + 2S.
     #[inline(always)]
-    pub(crate) fn from_crossed<F: Field<Elem = E>>(
+    pub(crate) fn from_squares<F: Field<Elem = E>>(
         f: F,
         [u, v]: &[E; 2],
         x_factor: &E,
@@ -95,9 +96,10 @@ impl<E> From<[E; 2]> for Point<E> {
     }
 }
 
+/// The two products with which xADD and the image under an isogeny both start:
 /// `[2 (X1 X2 - Z1 Z2), 2 (X1 Z2 - Z1 X2)]`, from the [`Point::sum_diff`] of two points. 2M.
 #[inline(always)]
-pub(crate) fn cross<F: Field>(
+pub(crate) fn xadd_products<F: Field>(
     f: F,
     [sum1, diff1]: &[F::Elem; 2],
     [sum2, diff2]: &[F::Elem; 2],

@@ -13,16 +13,16 @@ use isokex_field::Field;
 
 use crate::{Curve, Degree, Point};
 
-/// The most points that a strategy may have saved at once.
+/// The most points that a strategy between curves may have saved at once.
 pub const MAX_SAVED: usize = 11;
 
-/// What a walk pays, in any one unit.
+/// What a walk with room for `POINTS - 1` saved points pays, in any one unit.
 #[derive(Clone, Copy, Debug)]
-pub struct Costs {
+pub struct Costs<const POINTS: usize = { MAX_SAVED + 1 }> {
     /// For one multiplication by the degree.
     pub multiply: u64,
     /// For the images of 0, 1, 2, ... points under one step. Points that share lanes cost less.
-    pub push: [u64; MAX_SAVED + 1],
+    pub evaluate: [u64; POINTS],
 }
 
 impl Costs {
@@ -34,19 +34,21 @@ impl Costs {
         meter();
         degree.multiply(f, &curve, &points[0]);
         let multiply = meter();
-        let push = core::array::from_fn(|count| {
-            degree.push(f, &isogeny, &mut points[..count]);
+        let evaluate = core::array::from_fn(|count| {
+            degree.evaluate(f, &isogeny, &mut points[..count]);
             meter()
         });
-        Self { multiply, push }
+        Self { multiply, evaluate }
     }
+}
 
+impl<const POINTS: usize> Costs<POINTS> {
     /// The cheapest strategy for `steps` steps, at least one. It takes time quadratic in `steps`.
     pub fn optimal(&self, steps: usize) -> Vec<u16> {
         // best[saved][n]: the cost and first entry for n steps with `saved` points waiting below.
-        let mut best = vec![vec![(u64::MAX, 0); steps + 1]; MAX_SAVED + 2];
-        for saved in (0..=MAX_SAVED).rev() {
-            best[saved][1].0 = self.push[saved];
+        let mut best = vec![vec![(u64::MAX, 0); steps + 1]; POINTS + 1];
+        for saved in (0..POINTS).rev() {
+            best[saved][1].0 = self.evaluate[saved];
             for n in 2..=steps {
                 let splits = (1..n).map(|k| {
                     let parts = best[saved + 1][n - k].0.saturating_add(best[saved][k].0);

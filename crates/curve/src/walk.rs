@@ -5,61 +5,59 @@ use isokex_field::Field;
 use crate::strategy::MAX_SAVED;
 use crate::{Curve, Degree, Point};
 
-/// A chain of steps in progress. Its control flow depends on the strategy alone.
-pub struct Walk<'a, F: Field, D> {
-    f: F,
-    degree: D,
+/// The three operations of a chain of isogenies of one degree, in any dimension. The value holds the
+/// variety that the chain has reached.
+pub trait Steps {
+    /// What generates a kernel: one point of a curve, or several of a larger variety.
+    type Point: Clone;
+    /// What [`evaluate`](Self::evaluate) needs to know about a step.
+    type Isogeny;
+
+    /// Multiplies `point` by the degree that many times.
+    fn multiply(&self, point: &mut Self::Point, times: usize);
+
+    /// Takes the step with this kernel, and moves to its codomain.
+    fn codomain(&mut self, kernel: &Self::Point) -> Self::Isogeny;
+
+    /// Replaces each point by its image.
+    fn evaluate(&self, isogeny: &Self::Isogeny, points: &mut [Self::Point]);
+}
+
+/// A chain of steps in progress, with room for `POINTS - 1` saved points. Its control flow depends on
+/// the strategy alone.
+pub struct Walker<'a, S: Steps, const POINTS: usize> {
+    /// It holds the variety reached so far.
+    pub steps: S,
     strategy: core::slice::Iter<'a, u16>,
-    /// The curve reached so far.
-    pub curve: Curve<F::Elem>,
     /// The first `depth` are images of multiples of the kernel's generator, each a multiple of the one before.
-    points: [Point<F::Elem>; MAX_SAVED + 1],
+    points: [S::Point; POINTS],
     /// The order of `points[i]` is the degree to the power `heights[i]`.
-    heights: [usize; MAX_SAVED + 1],
+    heights: [usize; POINTS],
     depth: usize,
 }
 
-impl<'a, F: Field, D: Degree> Walk<'a, F, D> {
+impl<'a, S: Steps, const POINTS: usize> Walker<'a, S, POINTS> {
     /// A walk of one step more than `strategy` has entries. See [`crate::strategy`] for their meaning.
     #[inline(always)]
-    pub fn new(
-        f: F,
-        degree: D,
-        curve: Curve<F::Elem>,
-        kernel: Point<F::Elem>,
-        strategy: &'a [u16],
-    ) -> Self {
+    pub fn start(steps: S, kernel: S::Point, strategy: &'a [u16]) -> Self {
         Self {
-            f,
-            degree,
+            steps,
             strategy: strategy.iter(),
-            curve,
             points: core::array::repeat(kernel),
             heights: [strategy.len() + 1; _],
             depth: 1,
         }
     }
 
-    /// Takes one step of another kind first, for a generator whose order has that extra factor. It
-    /// shares the multiples that the first ordinary step needs anyway.
-    pub fn open<O: Degree>(&mut self, opening: O) -> O::Isogeny<F::Elem> {
-        self.descend();
-        let mut kernel = self.points[self.depth - 1].clone();
-        self.degree.repeat(self.f, &self.curve, &mut kernel, 1);
-        let isogeny = opening.isogeny(self.f, &mut self.curve, &kernel);
-        opening.push(self.f, &isogeny, &mut self.points[..self.depth]);
-        isogeny
-    }
-
     /// Takes the next step, unless the walk is complete.
-    pub fn step(&mut self) -> Option<D::Isogeny<F::Elem>> {
+    pub fn step(&mut self) -> Option<S::Isogeny> {
         if self.depth == 0 {
             return None;
         }
         self.descend();
         self.depth -= 1;
-        let isogeny = self.degree.isogeny(self.f, &mut self.curve, &self.points[self.depth]);
-        self.degree.push(self.f, &isogeny, &mut self.points[..self.depth]);
+        let isogeny = self.steps.codomain(&self.points[self.depth]);
+        self.steps.evaluate(&isogeny, &mut self.points[..self.depth]);
         self.heights[..self.depth].iter_mut().for_each(|height| *height -= 1);
         Some(isogeny)
     }
@@ -72,8 +70,65 @@ impl<'a, F: Field, D: Degree> Walk<'a, F, D> {
             );
             self.heights[self.depth] = self.heights[self.depth - 1] - times;
             self.points[self.depth] = self.points[self.depth - 1].clone();
-            self.degree.repeat(self.f, &self.curve, &mut self.points[self.depth], times);
+            self.steps.multiply(&mut self.points[self.depth], times);
             self.depth += 1;
         }
+    }
+}
+
+/// Steps of the degree `D` between Montgomery curves.
+pub struct CurveSteps<F: Field, D> {
+    f: F,
+    degree: D,
+    /// The curve reached so far.
+    pub curve: Curve<F::Elem>,
+}
+
+impl<F: Field, D: Degree> Steps for CurveSteps<F, D> {
+    type Point = Point<F::Elem>;
+    type Isogeny = D::Isogeny<F::Elem>;
+
+    #[inline(always)]
+    fn multiply(&self, point: &mut Self::Point, times: usize) {
+        self.degree.repeat(self.f, &self.curve, point, times);
+    }
+
+    #[inline(always)]
+    fn codomain(&mut self, kernel: &Self::Point) -> Self::Isogeny {
+        self.degree.isogeny(self.f, &mut self.curve, kernel)
+    }
+
+    #[inline(always)]
+    fn evaluate(&self, isogeny: &Self::Isogeny, points: &mut [Self::Point]) {
+        self.degree.evaluate(self.f, isogeny, points);
+    }
+}
+
+/// A walk between Montgomery curves.
+pub type Walk<'a, F, D> = Walker<'a, CurveSteps<F, D>, { MAX_SAVED + 1 }>;
+
+impl<'a, F: Field, D: Degree> Walk<'a, F, D> {
+    /// As [`Walker::start`], from `curve`.
+    #[inline(always)]
+    pub fn new(
+        f: F,
+        degree: D,
+        curve: Curve<F::Elem>,
+        kernel: Point<F::Elem>,
+        strategy: &'a [u16],
+    ) -> Self {
+        Self::start(CurveSteps { f, degree, curve }, kernel, strategy)
+    }
+
+    /// Takes one step of another kind first, for a generator whose order has that extra factor. It
+    /// shares the multiples that the first ordinary step needs anyway.
+    pub fn open<O: Degree>(&mut self, opening: O) -> O::Isogeny<F::Elem> {
+        self.descend();
+        let mut kernel = self.points[self.depth - 1].clone();
+        self.steps.multiply(&mut kernel, 1);
+        let CurveSteps { f, curve, .. } = &mut self.steps;
+        let isogeny = opening.isogeny(*f, curve, &kernel);
+        opening.evaluate(*f, &isogeny, &mut self.points[..self.depth]);
+        isogeny
     }
 }

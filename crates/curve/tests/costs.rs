@@ -5,14 +5,14 @@ use std::iter::repeat_n;
 
 use isokex_curve::degree::{Four, FourAboveZero, Three, Two};
 use isokex_curve::strategy::{Costs, MAX_SAVED};
-use isokex_curve::{Basis, Curve, Degree, Point, Walk};
+use isokex_curve::{Basis, Curve, Degree, Point, Steps, Walk, Walker};
 use isokex_field::Layout;
 use isokex_field::audit::{Counter, Tally};
 
 type Words<'a> = Counter<'a, { Layout::Words as usize }>;
 
 const POINT: Point<()> = Point { x: (), z: () };
-const CURVE: Curve<()> = Curve { plus: (), minus: (), four_c: () };
+const CURVE: Curve<()> = Curve { a24_plus: (), a24_minus: (), four_c: () };
 
 /// The multiplications and the squarings.
 fn count<R>(work: impl FnOnce(Words<'_>) -> R) -> [u64; 2] {
@@ -40,9 +40,12 @@ fn formulas_cost_what_they_say() {
     assert_eq!(count(|f| POINT.add(f, &POINT, &POINT)), [4, 2]);
     assert_eq!(count(|f| Point::normalize(f, &[POINT; 3])), [9, 0]);
     assert_eq!(count(|f| POINT.ladder(f, &(), repeat_n(0, 10))), [70, 40]);
-    assert_eq!(count(|f| Basis::affine(f, [(); 3]).climb(f, &(), repeat_n(0, 10))), [70, 40]);
     assert_eq!(
-        count(|f| Basis::affine(f, [(); 3]).climb_table(f, repeat_n((0, ()), 10))),
+        count(|f| Basis::affine(f, [(); 3]).three_point_ladder(f, &(), repeat_n(0, 10))),
+        [70, 40]
+    );
+    assert_eq!(
+        count(|f| Basis::affine(f, [(); 3]).three_point_ladder_with_table(f, repeat_n((0, ()), 10))),
         [30, 20]
     );
 }
@@ -92,8 +95,36 @@ fn no_strategy_walks_cheaper_than_the_optimal_one() {
 #[test]
 fn a_strategy_saves_no_more_points_than_a_walk_holds() {
     // With free images the best unbounded strategy would save every point.
-    let strategy = Costs { multiply: 1, push: [0; MAX_SAVED + 1] }.optimal(100);
+    let strategy = Costs { multiply: 1, evaluate: [0; MAX_SAVED + 1] }.optimal(100);
     let tally = Cell::default();
     let mut walk = Walk::new(Counter::<0>(&tally), Two, CURVE, POINT, &strategy);
     assert_eq!(std::iter::from_fn(|| walk.step()).count(), 100);
+}
+
+/// Steps on pairs of exponents, which stand for the two generators of a kernel on a surface.
+struct Orders(Vec<[u32; 2]>);
+
+impl Steps for Orders {
+    type Point = [u32; 2];
+    type Isogeny = ();
+
+    fn multiply(&self, point: &mut [u32; 2], times: usize) {
+        *point = point.map(|order| order - times as u32);
+    }
+
+    fn codomain(&mut self, kernel: &[u32; 2]) {
+        self.0.push(*kernel);
+    }
+
+    fn evaluate(&self, (): &(), points: &mut [[u32; 2]]) {
+        points.iter_mut().for_each(|point| self.multiply(point, 1));
+    }
+}
+
+#[test]
+fn the_walker_serves_any_kind_of_kernel_with_any_room() {
+    let strategy = Costs { multiply: 1, evaluate: [0; 14] }.optimal(450);
+    let mut walk = Walker::<_, 14>::start(Orders(Vec::new()), [450, 452], &strategy);
+    while walk.step().is_some() {}
+    assert_eq!(walk.steps.0, [[1, 3]; 450]);
 }

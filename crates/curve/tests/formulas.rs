@@ -2,10 +2,10 @@
 
 use isokex_curve::degree::{Four, FourAboveZero, Three, Two};
 use isokex_curve::{Basis, Curve, Degree, Point};
-use isokex_field::{Codec, Field, Natural, modulus, portable_fp2};
+use isokex_field::{Arithmetic, Codec, Field, Natural, Portable, prime};
 
 // The formulas are identities, so any prime with spare bits will do.
-modulus!(P = Natural::ONE.shl_vartime(107).wrapping_sub(&Natural::ONE));
+prime!(P = Natural::ONE.shl_vartime(107).wrapping_sub(&Natural::ONE));
 
 /// An element with operators, always reduced.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ macro_rules! operator {
             type Output = Self;
 
             fn $method(self, other: Self) -> Self {
-                let $f = portable_fp2::<P>();
+                let $f = Portable.fp2::<P>();
                 let [$a, $b] = &[self, other].map(|v| $f.decode(|_| &v.0));
                 value($f, &$body)
             }
@@ -57,8 +57,8 @@ fn point<F: Codec>(f: F, [x, z]: [Value; 2]) -> Point<F::Elem> {
     [x, z].map(|v| f.decode(|_| &v.0)).into()
 }
 
-fn curve<F: Codec>(f: F, plus: Value, minus: Value) -> Curve<F::Elem> {
-    Curve::from_plus_minus(f, f.decode(|_| &plus.0), f.decode(|_| &minus.0))
+fn curve<F: Codec>(f: F, a24_plus: Value, a24_minus: Value) -> Curve<F::Elem> {
+    Curve::from_a24_plus_minus(f, f.decode(|_| &a24_plus.0), f.decode(|_| &a24_minus.0))
 }
 
 fn affine<F: Codec>(f: F, p: &Point<F::Elem>) -> [u8; 28] {
@@ -76,12 +76,13 @@ fn assert_scaled_in_fp<F: Codec>(f: F, found: [&F::Elem; 2], expected: [Value; 2
 #[test]
 fn isogenies_land_on_the_specified_models() {
     fn check(degree: impl Degree, [a, t, x]: [Value; 3], new_a: Value, new_x: Value) {
-        let (f, [scale]) = (portable_fp2::<P>(), arbitrary());
+        let (f, [scale]) = (Portable.fp2::<P>(), arbitrary());
         let mut curve = curve(f, (a + n(2)) * scale, (a - n(2)) * scale);
         let isogeny = degree.isogeny(f, &mut curve, &point(f, [t * scale, scale]));
-        let [plus, minus, four_c] = [&curve.plus, &curve.minus, &curve.four_c].map(|e| value(f, e));
+        let [a24_plus, a24_minus, four_c] =
+            [&curve.a24_plus, &curve.a24_minus, &curve.four_c].map(|e| value(f, e));
         assert_eq!(
-            [(n(4) * plus / four_c - n(2)).0, (n(4) * minus / four_c + n(2)).0],
+            [(n(4) * a24_plus / four_c - n(2)).0, (n(4) * a24_minus / four_c + n(2)).0],
             [new_a.0; 2]
         );
         assert_eq!(affine(f, &degree.image(f, &isogeny, &point(f, [x * scale, scale]))), new_x.0);
@@ -100,7 +101,7 @@ fn isogenies_land_on_the_specified_models() {
 
 #[test]
 fn the_j_invariant_is_its_definition() {
-    let (f, [a]) = (portable_fp2::<P>(), arbitrary());
+    let (f, [a]) = (Portable.fp2::<P>(), arbitrary());
     let j = |a| value(f, &curve(f, a + n(2), a - n(2)).j_invariant(f)).0;
     assert_eq!(j(a), (sq(n(16)) * sq(sq(a) - n(3)) * (sq(a) - n(3)) / (sq(a) - n(4))).0);
     assert_eq!(j(n(2)), n(0).0);
@@ -109,11 +110,15 @@ fn the_j_invariant_is_its_definition() {
 /// The bytes of compressed SIKE depend on these projective scalings.
 #[test]
 fn the_three_side_is_scaled_as_compression_needs() {
-    let (f, [x, z, xk, zk, plus, minus, xd, zd]) = (portable_fp2::<P>(), arbitrary());
-    let (p, kernel, mut curve) = (point(f, [x, z]), point(f, [xk, zk]), curve(f, plus, minus));
+    let (f, [x, z, xk, zk, a24_plus, a24_minus, xd, zd]) = (Portable.fp2::<P>(), arbitrary());
+    let (p, kernel, mut curve) =
+        (point(f, [x, z]), point(f, [xk, zk]), curve(f, a24_plus, a24_minus));
 
     let (u, v) = (sq(x + z), sq(x - z));
-    let (g, h) = (minus * sq(v) - plus * sq(u), n(2) * (sq(x) - sq(z)) * (plus * u - minus * v));
+    let (g, h) = (
+        a24_minus * sq(v) - a24_plus * sq(u),
+        n(2) * (sq(x) - sq(z)) * (a24_plus * u - a24_minus * v),
+    );
     let triple = curve.triple(f, &p);
     assert_scaled_in_fp(f, [&triple.x, &triple.z], [x * sq(g + h), z * sq(g - h)]);
 
@@ -123,12 +128,12 @@ fn the_three_side_is_scaled_as_compression_needs() {
     let (above, below) = (n(3) * xk + zk, n(3) * xk - zk);
     assert_scaled_in_fp(
         f,
-        [&curve.plus, &curve.minus],
+        [&curve.a24_plus, &curve.a24_minus],
         [(xk - zk) * above * sq(above), (xk + zk) * below * sq(below)],
     );
 
     let mut basis = Basis { p: kernel, q: p, difference: point(f, [xd, zd]) };
-    basis.climb(f, &f.constant(2), [f.mask(1)].into_iter());
+    basis.three_point_ladder(f, &f.constant(2), [f.mask(1)].into_iter());
     assert_scaled_in_fp(f, [&basis.p.x, &basis.p.z], [zd * crossed[0], xd * crossed[1]]);
     let doubled = [sq(sq(x) - sq(z)), n(4) * x * z * (sq(x) + n(6) * x * z + sq(z))];
     assert_scaled_in_fp(f, [&basis.q.x, &basis.q.z], doubled);
@@ -136,7 +141,7 @@ fn the_three_side_is_scaled_as_compression_needs() {
 
 #[test]
 fn the_ladders_agree_with_doubling_and_tripling() {
-    let (f, [a24, x]) = (portable_fp2::<P>(), arbitrary());
+    let (f, [a24, x]) = (Portable.fp2::<P>(), arbitrary());
     let (curve, q, a24) = (curve(f, a24, a24 - n(1)), point(f, [x, n(1)]), &f.decode(|_| &a24.0));
     let bits = |k: u8| (0..8).map(move |i| f.mask(k >> i & 1));
     let multiple = |k| q.ladder(f, a24, bits(k).rev());
@@ -147,9 +152,11 @@ fn the_ladders_agree_with_doubling_and_tripling() {
     assert_eq!(value(f, &Basis::recover_a24(f, &coordinates)).0, value(f, a24).0);
     for k in [0, 1, 0b1011_0010] {
         let (mut plain, mut tabled) = (start.clone(), start.clone());
-        plain.climb(f, a24, bits(k));
-        tabled
-            .climb_table(f, bits(k).zip((0..8).map(|i| Basis::table_entry(f, &multiple(1 << i)))));
+        plain.three_point_ladder(f, a24, bits(k));
+        tabled.three_point_ladder_with_table(
+            f,
+            bits(k).zip((0..8).map(|i| Basis::table_entry(f, &multiple(1 << i)))),
+        );
         assert_eq!([affine(f, &plain.p), affine(f, &tabled.p)], [affine(f, &multiple(7 + k)); 2]);
     }
 }

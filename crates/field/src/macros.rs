@@ -39,8 +39,11 @@ macro_rules! unrolled {
 macro_rules! for_each_word {
     ($index:ident in $len:expr, $body:expr) => {
         #[cfg(target_arch = "aarch64")]
+        const { assert!($len <= 40) };
+        #[cfg(target_arch = "aarch64")]
         for_each_word!($index in $len, $body,
-            0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31);
+            0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31
+            32 33 34 35 36 37 38 39);
         #[cfg(not(target_arch = "aarch64"))]
         for $index in 0..$len {
             $body

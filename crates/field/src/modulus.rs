@@ -2,10 +2,10 @@
 
 use core::ops::{Index, IndexMut};
 
-/// An integer for compile-time work, wide enough for R^2 with the largest prime.
+/// An integer for compile-time work, wide enough for the square of the largest prime.
 pub type Natural = crypto_bigint::U4224;
 
-/// A prime p = 3 mod 4 of at most 2048 bits. Declare one with [`modulus!`](crate::modulus!).
+/// The constants of a prime p = 3 mod 4 of at most 2048 bits. [`prime!`](crate::prime!) declares one.
 pub trait Modulus: Copy + 'static {
     /// The prime.
     const P: Natural;
@@ -28,31 +28,31 @@ pub trait Modulus: Copy + 'static {
     type Eights<T: Copy>: Array<T>;
 }
 
-/// Declares a unit type that implements [`Modulus`], from a constant [`Natural`].
-#[macro_export]
-macro_rules! modulus {
-    ($(#[$doc:meta])* $visibility:vis $name:ident = $value:expr) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug)]
-        $visibility struct $name;
-
-        const _: () = {
-            const PRIME: $crate::Natural = $value;
-            const BITS: u32 = PRIME.bit_width_vartime();
-            // Signed sums need a few bits above p.
-            const LIMBS: usize = (BITS as usize + 8).div_ceil(52);
-
-            impl $crate::Modulus for $name {
-                const P: $crate::Natural = PRIME;
-                type Words = [u64; BITS.div_ceil(64) as usize];
-                type Wide = [u64; 2 * BITS.div_ceil(64) as usize];
-                type Limbs<T: Copy> = [T; LIMBS];
-                type Quads<T: Copy> = [T; LIMBS.div_ceil(4)];
-                type Eights<T: Copy> = [T; LIMBS.div_ceil(8)];
-            }
-        };
-    };
+/// The lengths of a prime's arrays, for [`prime!`](crate::prime!).
+#[doc(hidden)]
+pub struct Lengths {
+    pub words: usize,
+    pub limbs: usize,
 }
+
+impl Lengths {
+    pub const fn of(p: &Natural) -> Self {
+        let bits = p.bit_width_vartime() as usize;
+        assert!(bits <= 2048, "a prime has at most 2048 bits");
+        assert!(p.trailing_ones_vartime() >= 2, "a prime must be 3 modulo 4");
+        // A sum of two values must fit the words, and signed sums need a few bits above p in limbs.
+        // The kernels take no fewer than two of either.
+        let (words, limbs) = ((bits + 1).div_ceil(64), (bits + 8).div_ceil(52));
+        let words = if words > WORDS_IN_REGISTERS { words.next_multiple_of(STRIP) } else { words };
+        Self { words: if words < 2 { 2 } else { words }, limbs: if limbs < 2 { 2 } else { limbs } }
+    }
+}
+
+/// The most words whose running sum fits the registers of x86-64.
+pub(crate) const WORDS_IN_REGISTERS: usize = 12;
+
+/// A longer prime is multiplied in strips of this many words, and is padded to whole strips.
+pub(crate) const STRIP: usize = 8;
 
 /// An array whose length an associated type fixes.
 pub trait Array<T>:
@@ -96,7 +96,6 @@ pub struct Form {
 
 impl Form {
     const fn new(p: &Natural, width: u32, len: usize) -> Self {
-        assert!(p.bit_width_vartime() < 2048 && p.trailing_ones_vartime() >= 2);
         let radix_bits = width * len as u32;
         let zeros = (p.trailing_ones_vartime() / width) as usize;
         let reducer = if zeros > 0 { p.wrapping_add(&Natural::ONE) } else { *p };
@@ -137,7 +136,7 @@ impl Form {
 
     /// The digits of 2^`exponent` modulo p.
     pub(crate) const fn power_of_two(&self, exponent: i32) -> Digits {
-        digits(&power_of_two(exponent, &self.p), self.width)
+        digits(&shifted(Natural::ONE, exponent, &self.p), self.width)
     }
 
     /// The digits that [`Codec::load`](crate::Codec::load) takes for an encoded public element:
@@ -148,8 +147,8 @@ impl Form {
         for (coordinate, bytes) in coordinates.iter_mut().zip(encoded.chunks(size)) {
             let mut padded = [0; Natural::BYTES];
             padded[..size].copy_from_slice(bytes);
-            let shifted = Natural::from_le_slice(&padded).shl_vartime(self.width * self.len as u32);
-            *coordinate = digits(&shifted.rem_vartime(&nonzero(&self.p)), self.width);
+            let value = Natural::from_le_slice(&padded);
+            *coordinate = digits(&shifted(value, self.radix_bits(), &self.p), self.width);
         }
         let degree = encoded.len() / size;
         (0..self.len * degree).map(move |i| coordinates[i % degree][i / degree])
@@ -173,17 +172,20 @@ const fn digits(n: &Natural, width: u32) -> Digits {
     digits
 }
 
-/// 2^`exponent` modulo the odd `p`.
-const fn power_of_two(mut exponent: i32, p: &Natural) -> Natural {
-    if exponent >= 0 {
-        return Natural::ONE.shl_vartime(exponent as u32).rem_vartime(&nonzero(p));
+/// `value` times 2^`exponent`, modulo the odd `p`.
+const fn shifted(mut value: Natural, mut exponent: i32, p: &Natural) -> Natural {
+    // A value below 2^2048 stays within `Natural` for a shift of this many bits.
+    const STEP: i32 = 2112;
+    while exponent > 0 {
+        let step = if exponent < STEP { exponent } else { STEP };
+        value = value.shl_vartime(step as u32).rem_vartime(&nonzero(p));
+        exponent -= step;
     }
-    let mut power = Natural::ONE;
     while exponent < 0 {
-        power = if power.bit_vartime(0) { power.wrapping_add(p) } else { power }.shr_vartime(1);
+        value = if value.bit_vartime(0) { value.wrapping_add(p) } else { value }.shr_vartime(1);
         exponent += 1;
     }
-    power
+    value
 }
 
 /// -1/`odd` modulo 2^64. Each Newton step doubles the number of correct bits.

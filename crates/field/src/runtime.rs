@@ -5,32 +5,38 @@ use core::array::from_fn;
 use crypto_bigint::modular::{FixedMontyForm, FixedMontyParams};
 use crypto_bigint::{Choice, CtSelect, Odd, Uint, nlimbs};
 
-use crate::{Backend, Codec, Field, Job, Layout, Term, wiping_stack};
+use crate::{Backend, Codec, Field, Layout, Term};
 
-/// The size of the largest prime that [`run_fp2_modulo`] takes.
+/// The size of the largest prime that [`with_runtime_fp2`] takes.
 pub const MAX_RUNTIME_BITS: u32 = 4096;
 
-/// Runs one operation of `job` in Fp2, for the prime p = 3 mod 4 with the little-endian bytes `prime`.
-/// Its last byte is not zero.
+/// A closure that is generic over its field, whose type depends on the length of the prime.
+pub trait WithField {
+    /// Does the work in `f`.
+    fn call<F: Codec>(&mut self, f: F);
+}
+
+/// Calls `work` with Fp2 for the prime p = 3 mod 4 that has the little-endian bytes `prime`, the last
+/// of them not zero. Secret work calls this inside [`run`](crate::run).
 ///
-/// A job on a long prime takes minutes, so each round of products calls `checkpoint`, which may unwind.
-pub fn run_fp2_modulo(prime: &[u8], checkpoint: fn(), job: &mut impl Job) {
-    wiping_stack::<{ 384 << 10 }, _>(|| match 8 * prime.len() {
-        ..=256 => run::<{ nlimbs(256) }>(prime, checkpoint, job),
-        257..=512 => run::<{ nlimbs(512) }>(prime, checkpoint, job),
-        513..=768 => run::<{ nlimbs(768) }>(prime, checkpoint, job),
-        769..=1024 => run::<{ nlimbs(1024) }>(prime, checkpoint, job),
-        1025..=1536 => run::<{ nlimbs(1536) }>(prime, checkpoint, job),
-        1537..=2048 => run::<{ nlimbs(2048) }>(prime, checkpoint, job),
-        _ => run::<{ nlimbs(MAX_RUNTIME_BITS) }>(prime, checkpoint, job),
-    });
+/// Work on a long prime takes minutes, so each round of products calls `checkpoint`, which may unwind.
+pub fn with_runtime_fp2(prime: &[u8], checkpoint: fn(), work: &mut impl WithField) {
+    match 8 * prime.len() {
+        ..=256 => call::<{ nlimbs(256) }>(prime, checkpoint, work),
+        257..=512 => call::<{ nlimbs(512) }>(prime, checkpoint, work),
+        513..=768 => call::<{ nlimbs(768) }>(prime, checkpoint, work),
+        769..=1024 => call::<{ nlimbs(1024) }>(prime, checkpoint, work),
+        1025..=1536 => call::<{ nlimbs(1536) }>(prime, checkpoint, work),
+        1537..=2048 => call::<{ nlimbs(2048) }>(prime, checkpoint, work),
+        _ => call::<{ nlimbs(MAX_RUNTIME_BITS) }>(prime, checkpoint, work),
+    }
 }
 
 #[inline(never)]
-fn run<const LIMBS: usize>(prime: &[u8], checkpoint: fn(), job: &mut impl Job) {
+fn call<const LIMBS: usize>(prime: &[u8], checkpoint: fn(), work: &mut impl WithField) {
     let modulus = Odd::new(widen::<LIMBS>(prime)).expect("the prime is odd");
     let params = &FixedMontyParams::new_vartime(modulus);
-    job.run(Runtime { params, len: prime.len(), checkpoint }, 0..1);
+    work.call(Runtime { params, len: prime.len(), checkpoint });
 }
 
 fn widen<const LIMBS: usize>(bytes: &[u8]) -> Uint<LIMBS> {
@@ -131,6 +137,11 @@ impl<const LIMBS: usize> Field for Runtime<'_, LIMBS> {
 impl<const LIMBS: usize> Codec for Runtime<'_, LIMBS> {
     const LAYOUT: Layout = Layout::Words;
     const BACKEND: Option<Backend> = Some(Backend::Portable);
+    const MAX_WEIGHT: u64 = u64::MAX;
+
+    fn encoded_len(self) -> usize {
+        2 * self.len
+    }
 
     fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Self::Elem {
         from_fn(|i| self.import(&widen(&bytes_of_lane(0)[i * self.len..][..self.len])))

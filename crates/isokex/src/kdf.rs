@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use hkdf::Hkdf;
-use isokex_field::wiping_stack;
+use isokex_field::{WithoutField, run};
 use rand_core::TryCryptoRng;
 use sha2::Sha256;
 use shake::{ExtendableOutput, Shake256, XofReader};
@@ -44,8 +44,11 @@ pub(crate) fn seeded(scheme: Scheme, seed: &[u8; 32]) -> impl TryCryptoRng<Error
 pub(crate) fn derive(label: &str, scheme: Scheme, raw: &[u8], fields: &[&[u8]]) -> SharedKey {
     let mut key = Zeroizing::new(vec![0; 32]);
     let info = frame(label, scheme, fields);
-    wiping_stack::<{ 4 << 10 }, _>(|| Hkdf::<Sha256>::new(None, raw).expand(&info, &mut key))
-        .expect("32 bytes are within HKDF's limit");
+    run(WithoutField {
+        stack: 4 << 10,
+        work: || Hkdf::<Sha256>::new(None, raw).expand(&info, &mut key),
+    })
+    .expect("32 bytes are within HKDF's limit");
     SharedKey(key)
 }
 

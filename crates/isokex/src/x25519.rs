@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use isokex_field::wiping_stack;
+use isokex_field::{WithoutField, run};
 use x25519_dalek::{PublicKey, StaticSecret};
 
 use crate::Error;
@@ -36,17 +36,22 @@ impl Action for X25519 {
     }
 
     fn apply_to_base(&self, secret: &[u8]) -> Result<Vec<u8>, Error> {
-        wiping_stack::<STACK, _>(|| {
-            Ok(PublicKey::from(&StaticSecret::from(array(secret))).as_bytes().to_vec())
+        run(WithoutField {
+            stack: STACK,
+            work: || Ok(PublicKey::from(&StaticSecret::from(array(secret))).as_bytes().to_vec()),
         })
     }
 
     /// A clamped secret is 8 times a number below both large prime orders, so only a point of low
     /// order could give zero.
     fn apply(&self, secret: &[u8], public: &[u8]) -> Result<SecretBytes, Error> {
-        wiping_stack::<STACK, _>(|| {
-            let shared = StaticSecret::from(array(secret)).diffie_hellman(&array(public).into());
-            Ok(shared.as_bytes().to_vec().into())
+        run(WithoutField {
+            stack: STACK,
+            work: || {
+                let shared =
+                    StaticSecret::from(array(secret)).diffie_hellman(&array(public).into());
+                Ok(shared.as_bytes().to_vec().into())
+            },
         })
     }
 }

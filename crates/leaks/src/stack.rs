@@ -6,7 +6,7 @@ use std::hint::black_box;
 use std::os::unix::fs::FileExt;
 
 use anyhow::{Context, Result, ensure};
-use isokex_field::wiping_stack;
+use isokex_field::{WithoutField, run};
 use rand_chacha::ChaCha8Rng;
 use rand_core::SeedableRng;
 
@@ -25,7 +25,9 @@ pub(crate) fn check(names: &[&str]) -> Result<()> {
             verdicts.add(&format!("{backend} {name}"), summary);
         }
     }
-    let shallow = || wiping_stack::<{ 16 << 10 }, _>(|| _ = black_box(&[black_box(1u8); 17 << 10]));
+    let shallow = || {
+        run(WithoutField { stack: 16 << 10, work: || _ = black_box(&[black_box(1u8); 17 << 10]) })
+    };
     let caught = wiped_depth(&shallow).err().map(|error| format!("caught: {error}"));
     verdicts.add("planted shallow wipe", caught.context("not caught"));
     verdicts.finish()

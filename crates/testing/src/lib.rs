@@ -1,5 +1,8 @@
 //! Internal: what the tests of several crates share, for back ends and vector files.
 
+pub mod primes;
+
+use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 
 use isokex_field::Backend;
@@ -13,12 +16,18 @@ pub fn on_every_backend(check: impl Fn(Backend)) {
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     for &backend in Backend::ALL {
         if backend.select().is_err() {
-            eprintln!("skipped: this CPU cannot run the {backend} back end");
+            skipped(&format!("this CPU cannot run the {backend} back end"));
             continue;
         }
         check(backend);
         assert_eq!(Backend::last_run(), Some(backend));
     }
+}
+
+/// Says that a test left something out. It goes round the harness, which hides `eprintln!`.
+pub fn skipped(what: &str) {
+    let test = std::thread::current();
+    let _ = writeln!(io::stderr(), "skipped in {}: {what}", test.name().unwrap_or("a test"));
 }
 
 /// Runs `check` on the fastest back end, while no other test changes it.

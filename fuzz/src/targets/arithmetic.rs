@@ -4,17 +4,15 @@
 //! down from p, and may take that shape only once it is in a back end's Montgomery form.
 
 use std::array::from_fn;
-use std::ops::Range;
+use std::marker::PhantomData;
 
 use isokex_field::Term::{Mul, Square};
 use isokex_field::audit::Limits;
 use isokex_field::{
-    Backend, Codec, Job, Layout, MAX_LANES, MAX_TERMS, MersenneField, MersenneJob, Modulus,
-    PrimeField, PrimeJob, run_fp, run_fp2, run_mersenne,
+    Arithmetic, Backend, Codec, Job, Layout, MAX_TERMS, Prime, PrimeField,
 };
+use isokex_testing::primes::*;
 use num_bigint::BigUint;
-
-use crate::primes::*;
 
 pub fn run(data: &[u8]) {
     let [field, rest @ ..] = data else { return };
@@ -32,25 +30,25 @@ pub fn run(data: &[u8]) {
     fields[usize::from(*field) % fields.len()](rest);
 }
 
-fn fp2<M: Modulus>(data: &[u8]) {
-    compare(Program::new::<M>(2, Limits::of_fp2::<M>(), data), run_fp2::<M>);
+fn fp2<M: Prime>(data: &[u8]) {
+    let mut program = Program::new::<M>(2, Limits::of_fp2::<M>(), data);
+    compare(|| isokex_field::run(In::<Fp2<M>>(&mut program, PhantomData)));
 }
 
-fn fp<M: Modulus>(data: &[u8]) {
-    compare(Program::new::<M>(1, Limits::of_fp::<M>(), data), |program, _| run_fp::<M, _>(program));
+fn fp<M: Prime>(data: &[u8]) {
+    let mut program = Program::new::<M>(1, Limits::of_fp::<M>(), data);
+    compare(|| isokex_field::run(In::<Fp<M>>(&mut program, PhantomData)));
 }
 
 fn mersenne(data: &[u8]) {
-    compare(Program::new::<P127>(2, Limits::of_mersenne(), data), run_mersenne);
+    let mut program = Program::new::<P127>(2, Limits::of_mersenne(), data);
+    compare(|| isokex_field::run(In::<Mersenne>(&mut program, PhantomData)));
 }
 
-fn compare<'a>(mut program: Program<'a>, run: impl Fn(&mut Program<'a>, usize)) {
-    for backend in [Backend::Portable, Backend::Adx, Backend::Ifma, Backend::Emulated] {
-        if backend.select().is_ok() {
-            // With lanes, a batch and a single one.
-            run(&mut program, if backend == Backend::Ifma { MAX_LANES + 1 } else { 1 });
-            assert_eq!(Backend::last_run(), Some(backend));
-        }
+fn compare(mut run: impl FnMut()) {
+    for &backend in Backend::ALL.iter().filter(|backend| backend.select().is_ok()) {
+        run();
+        assert_eq!(Backend::last_run(), Some(backend));
     }
 }
 
@@ -69,7 +67,7 @@ struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
-    fn new<M: Modulus>(degree: usize, limits: Limits, mut data: &'a [u8]) -> Self {
+    fn new<M: Prime>(degree: usize, limits: Limits, mut data: &'a [u8]) -> Self {
         let p = BigUint::from_bytes_le(&M::P.to_le_bytes());
         let mut next = || data.split_off_first().copied().unwrap_or_default();
         let mut coordinate = || {
@@ -131,6 +129,11 @@ impl<'a> Program<'a> {
         r
     }
 
+    fn run(&mut self, f: impl Codec) {
+        self.check(f, &self.execute(f));
+    }
+
+    /// A layout without sums of products gives only the first results.
     fn check<F: Codec>(&mut self, f: F, results: &[F::Elem]) {
         let len = self.operands[0].len();
         for lane in 0..F::LAYOUT.lanes() {
@@ -139,31 +142,56 @@ impl<'a> Program<'a> {
                 f.encode(result, lane, bytes);
             }
             let expected = self.expected.get_or_insert_with(|| found.clone());
-            assert_eq!(*expected, found, "{:?}, {:?}", F::BACKEND, F::LAYOUT);
+            assert_eq!(expected[..found.len()], found, "{:?}, {:?}", F::BACKEND, F::LAYOUT);
         }
     }
 }
 
-impl Job for Program<'_> {
-    fn run<F: Codec>(&mut self, f: F, _: Range<usize>) {
-        self.check(f, &self.execute(f));
-    }
+/// A field's layouts on one back end.
+trait Layouts {
+    fn check(program: &mut Program<'_>, arithmetic: impl Arithmetic);
 }
 
-impl MersenneJob for Program<'_> {
-    fn run<F: MersenneField>(&mut self, f: F, items: Range<usize>) {
-        Job::run(self, f, items);
-    }
-}
+struct Fp<M>(PhantomData<M>);
+struct Fp2<M>(PhantomData<M>);
+struct Mersenne;
 
-impl PrimeJob for &mut Program<'_> {
-    type Output = ();
-
+impl<M: Prime> Layouts for Fp<M> {
     /// Also sums of products under one reduction, whose second factors must be reduced.
-    fn run<F: PrimeField>(self, f: F) {
-        let (r, reduced) = (self.execute(f), self.operands.each_ref().map(|x| f.decode(|_| x)));
+    fn check(program: &mut Program<'_>, arithmetic: impl Arithmetic) {
+        let f = arithmetic.fp::<M>();
+        let (r, reduced) = (program.execute(f), program.operands.each_ref().map(|x| f.decode(|_| x)));
         let mut sums = r;
         f.sums(&mut sums, MAX_TERMS, |i, t| Some([&r[i], &reduced[i * t % REGISTERS]]));
-        self.check(f, &[r, sums].concat());
+        program.check(f, &[r, sums].concat());
+        program.run(arithmetic.fp_batch::<M>());
+    }
+}
+
+impl<M: Prime> Layouts for Fp2<M> {
+    fn check(program: &mut Program<'_>, arithmetic: impl Arithmetic) {
+        program.run(arithmetic.fp2::<M>());
+        program.run(arithmetic.fp2_batch::<M>());
+    }
+}
+
+impl Layouts for Mersenne {
+    fn check(program: &mut Program<'_>, arithmetic: impl Arithmetic) {
+        program.run(arithmetic.mersenne());
+        program.run(arithmetic.mersenne_batch());
+    }
+}
+
+struct In<'p, 'a, L>(&'p mut Program<'a>, PhantomData<L>);
+
+impl<L: Layouts> Job for In<'_, '_, L> {
+    type Output = ();
+
+    fn stack<A: Arithmetic>(&self) -> usize {
+        0
+    }
+
+    fn run<A: Arithmetic>(self, arithmetic: A) {
+        L::check(self.0, arithmetic);
     }
 }

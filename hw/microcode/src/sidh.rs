@@ -109,7 +109,7 @@ impl Code<'_> {
         let rung = Block::new(self.assembler.config, |f| {
             let [p, q, difference] = [POINT, DOUBLED, DIFFERENCE].map(|first| f.point(first));
             let mut basis = Basis { p, q, difference };
-            basis.climb(f, &Value::In(A24), [FLAG].into_iter());
+            basis.three_point_ladder(f, &Value::In(A24), [FLAG].into_iter());
             set_basis(f, &basis);
         });
         let next_bit = Word::Bytes { kind: Transfer::NextBit, a: 0, b: 0, len: 1 };

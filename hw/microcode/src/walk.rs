@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::cell::{Cell, RefCell};
 
 use isokex_curve::degree::{Four, Three, Two};
-use isokex_curve::strategy::Costs;
+use isokex_curve::strategy::{Costs, MAX_SAVED};
 use isokex_curve::{Curve, Degree, Point, Walk};
 use isokex_field::Field;
 use isokex_field::audit::Counter;
@@ -30,8 +30,9 @@ impl Code<'_> {
         });
         let pushes: [_; MAX_DEPTH + 1] =
             from_fn(|depth| Block::new(config, |f| step(f, degree, depth, carry)));
-        let push = from_fn(|depth| pushes.get(depth).map_or(u64::MAX, |block| block.cycles.into()));
-        let strategy = Costs { multiply: multiply.cycles.into(), push }.optimal(steps);
+        let push: [_; MAX_SAVED + 1] =
+            from_fn(|depth| pushes.get(depth).map_or(u64::MAX, |block| block.cycles.into()));
+        let strategy = Costs { multiply: multiply.cycles.into(), evaluate: push }.optimal(steps);
 
         let multiply = self.assembler.place(multiply.words(invert));
         let (mut saves, mut placed, mut depth) = (Vec::new(), [None; MAX_DEPTH + 1], 0);

@@ -7,7 +7,7 @@ use std::error::Error;
 use isokex_curve::degree::Three;
 use isokex_curve::pairing::{self, Order};
 use isokex_curve::{AffineCurve, Degree, Point, SignedPoint};
-use isokex_field::{Codec, Field, Modulus, QuadraticField, portable_fp2};
+use isokex_field::{Arithmetic, Codec, Field, Portable, Prime, QuadraticField};
 
 use crate::tables::{constants, encode};
 use crate::{primes, wire_bytes};
@@ -39,8 +39,8 @@ pub(crate) fn generate() -> Result<String, Box<dyn Error>> {
     Ok(sources.concat())
 }
 
-fn source<M: Modulus>(name: &str, set: &Published) -> Result<String, Box<dyn Error>> {
-    let f = portable_fp2::<M>();
+fn source<M: Prime>(name: &str, set: &Published) -> Result<String, Box<dyn Error>> {
+    let f = Portable.fp2::<M>();
     let curve = &AffineCurve { f, a: f.constant(6), a24: f.constant(2) };
     let bases = [wire_bytes::<M>(&set.bases[0])?, wire_bytes::<M>(&set.bases[1])?];
     let y_p = wire_bytes::<M>(&set.y_p)?;
@@ -65,7 +65,7 @@ fn source<M: Modulus>(name: &str, set: &Published) -> Result<String, Box<dyn Err
     let [of_twos, of_threes] = Order::pair(set.exponents);
     Ok(format!(
         "pub(crate) static {name}: Compression = Compression {{ plain: &set::{name}, \
-         run: |operation| run_quadratic::<primes::{name}>(operation), bases: [&{:?}, &{:?}], \
+         run: |operation| operation.run::<primes::{name}>(), bases: [&{:?}, &{:?}], \
          y_p: &{y_p:?}, dual_kernel: &{:?}, ephemeral_bits: {}, elligator_real: {}, \
          quarter: &{:?}, entangled_squares: &{entangled_squares:?}, \
          strategy: &{:?}, roots: [{}, {}] }};\n",
@@ -83,7 +83,7 @@ fn source<M: Modulus>(name: &str, set: &Published) -> Result<String, Box<dyn Err
 
 /// An expression of the type `Roots` that `src/compressed/logarithm.rs` defines, for the pairing of
 /// P and Q.
-fn roots<M: Modulus, F: QuadraticField>(
+fn roots<M: Prime, F: QuadraticField>(
     curve: &AffineCurve<F>,
     order: Order,
     leaf_digits: usize,

@@ -52,7 +52,7 @@ impl<F: QuadraticField> Work<F> {
         let (hint, r) = self.find_entangled_vartime(curve);
         let Basis { p, q, difference } = self.entangled_basis(curve, r);
         let mut points = [p, q, difference];
-        duals.iter().rev().for_each(|kernel| Three.push(f, kernel, &mut points));
+        duals.iter().rev().for_each(|kernel| Three.evaluate(f, kernel, &mut points));
 
         let targets =
             start.lift(Point::normalize(f, &points), self.conventional_y(start, &points[0]));
@@ -81,7 +81,7 @@ impl<F: QuadraticField> Work<F> {
             core::mem::swap(&mut basis.p, &mut basis.q);
             core::mem::swap(&mut first, &mut second);
         }
-        self.climb(&mut basis, &curve.a24, second * first.inverse());
+        self.three_point_ladder(&mut basis, &curve.a24, second * first.inverse());
         Three.repeat(f, &curve.projective(), &mut basis.p, self.set.order(Side::B).exponent);
         Some((Start { a24: curve.a24, kernel: basis.p }, first))
     }

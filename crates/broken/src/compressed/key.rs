@@ -114,7 +114,7 @@ impl<F: QuadraticField> Work<F> {
             core::mem::swap(&mut t2, &mut t3);
         }
         let slope = (t1 + r * t3) * (r.with(U384::ONE) + r * t2).inverse();
-        self.climb(&mut basis, &curve.a24, slope);
+        self.three_point_ladder(&mut basis, &curve.a24, slope);
         Two.repeat(f, &curve.projective(), &mut basis.p, self.set.order(Side::A).exponent);
         Start { a24: curve.a24, kernel: basis.p }
     }

@@ -15,7 +15,7 @@ use isokex_curve::pairing::Order;
 use isokex_curve::{AffineCurve, Basis, Curve, Degree, Point, SignedPoint, Walk};
 use isokex_field::Term::Mul;
 use isokex_field::taint::declassify;
-use isokex_field::{Field, Lockstep, QuadraticField, QuadraticJob};
+use isokex_field::{Arithmetic, Field, Job, Lockstep, Prime, QuadraticField};
 
 use self::ciphertext::Ciphertext;
 use self::key::Key;
@@ -23,10 +23,10 @@ use self::logarithm::Roots;
 use self::residue::{Residue, integer};
 use crate::buffer::{Invariant, Scalar, Triple};
 use crate::exchange::Task;
+use crate::primes;
 use crate::set::{self, Constants, Set};
 use crate::sidh::Side;
 use crate::walker::{Start, Walker};
-use crate::{primes, run_quadratic};
 
 include!(concat!(env!("OUT_DIR"), "/compressed.rs"));
 
@@ -124,8 +124,27 @@ impl Compression {
     }
 }
 
-impl QuadraticJob for Operation<'_, '_> {
-    fn run<F: QuadraticField>(&mut self, f: F) {
+struct OverPrime<'o, 't, 'a, M>(&'o mut Operation<'t, 'a>, core::marker::PhantomData<M>);
+
+impl<M: Prime> Job for OverPrime<'_, '_, '_, M> {
+    type Output = ();
+
+    /// A point is kept for each step of a walk.
+    fn stack<A: Arithmetic>(&self) -> usize {
+        384 << 10
+    }
+
+    fn run<A: Arithmetic>(self, arithmetic: A) {
+        self.0.in_field(arithmetic.fp2::<M>());
+    }
+}
+
+impl Operation<'_, '_> {
+    fn run<M: Prime>(&mut self) {
+        crate::run(OverPrime::<M>(self, core::marker::PhantomData));
+    }
+
+    fn in_field<F: QuadraticField>(&mut self, f: F) {
         let (work, task) = (Work { f, set: self.set }, &mut *self.task);
         match self.stage {
             Some(Stage::Generate) => work.generate(task),
@@ -164,12 +183,14 @@ impl<F: QuadraticField> Work<F> {
         let mut duals: [_; MAX_STEPS] = core::array::repeat(dual[0].sum_diff(f));
         let duals = &mut duals[..self.set.order(Side::B).exponent];
         for (isogeny, kernel) in core::iter::from_fn(|| walk.step()).zip(duals.iter_mut()) {
-            Three.push(f, &isogeny.map(|[own, _]| own), &mut dual);
+            Three.evaluate(f, &isogeny.map(|[own, _]| own), &mut dual);
             *kernel = dual[0].sum_diff(f);
         }
-        task.shared = self.encode(&walk.curve.map(|[_, peer]| peer.clone()).j_invariant(f));
-        task.public =
-            self.compress_ciphertext(&self.publish(&walk.curve.map(|[own, _]| own.clone())), duals);
+        task.shared = self.encode(&walk.steps.curve.map(|[_, peer]| peer.clone()).j_invariant(f));
+        task.public = self.compress_ciphertext(
+            &self.publish(&walk.steps.curve.map(|[own, _]| own.clone())),
+            duals,
+        );
     }
 
     /// A malformed ciphertext, which anyone can see, gives an empty claim.
@@ -211,13 +232,13 @@ impl<F: QuadraticField> Work<F> {
     fn own_start(self, side: Side, k: Residue) -> Start<F::Elem> {
         let (a24, mut basis) =
             (self.start_curve().a24, Basis::affine(self.f, self.fixed_basis(side)));
-        self.climb(&mut basis, &a24, k);
+        self.three_point_ladder(&mut basis, &a24, k);
         Start { a24, kernel: basis.p }
     }
 
     #[inline(never)]
-    fn climb(self, basis: &mut Basis<F::Elem>, a24: &F::Elem, k: Residue) {
-        basis.climb(self.f, a24, k.bits(self.f));
+    fn three_point_ladder(self, basis: &mut Basis<F::Elem>, a24: &F::Elem, k: Residue) {
+        basis.three_point_ladder(self.f, a24, k.bits(self.f));
     }
 
     fn coordinates(

@@ -1,5 +1,5 @@
-use isokex_field::audit::{Bounds, Limits};
-use isokex_field::{Modulus, QuadraticJob};
+use isokex_field::audit::Limits;
+use isokex_field::{Prime, at_every_width};
 
 use super::{Compression, Operation, Residue, Stage};
 use crate::buffer::{Scalar, Triple};
@@ -19,10 +19,13 @@ macro_rules! for_every_set {
 
 #[test]
 fn no_lazy_sum_can_overflow() {
-    fn check<M: Modulus>(set: &'static Compression) {
+    fn check<M: Prime>(set: &'static Compression) {
+        at_every_width!(Limits::of_fp2::<M>(), |f| check_in(f, set));
+    }
+    fn check_in(f: impl isokex_field::QuadraticField, set: &'static Compression) {
         let run = |stage, peer: &[u8]| {
             let task = &mut Task::new(set.plain, Scalar::zeros(48), peer);
-            Operation { set, stage, task, outcome: Ok(()) }.run(Bounds(Limits::of_fp2::<M>()));
+            Operation { set, stage, task, outcome: Ok(()) }.in_field(f);
             task.public.clone()
         };
         // The identity matrix, with which a key and a ciphertext pass their range checks.
@@ -44,7 +47,7 @@ fn no_lazy_sum_can_overflow() {
 
 #[test]
 fn bases_have_full_order_on_the_start_curve() {
-    fn check<M: Modulus>(set: &'static Compression) {
+    fn check<M: Prime>(set: &'static Compression) {
         for side in [Side::A, Side::B] {
             check_basis::<M>(set.plain, side, set.bases[side as usize]);
         }

@@ -1,14 +1,13 @@
 use alloc::format;
 use alloc::string::String;
 use core::cell::Cell;
-use core::ops::Range;
 
 use isokex_curve::degree::{Three, Two};
 use isokex_curve::{Basis, Curve, Degree, Point};
-use isokex_field::audit::{Bounds, Counter, Limits, Tally};
-use isokex_field::{Codec, Field, Job, Layout, Modulus, portable_fp2};
+use isokex_field::audit::{Counter, Limits, Tally};
+use isokex_field::{Arithmetic, Codec, Field, Layout, Portable, Prime, at_every_width};
 
-use super::{Exchange, Party, Task, Want};
+use super::{Exchange, Task, Want};
 use crate::buffer::{Scalar, Triple};
 use crate::primes;
 use crate::set::{self, Set};
@@ -26,15 +25,14 @@ macro_rules! for_every_set {
 
 #[test]
 fn no_lazy_sum_can_overflow() {
-    fn check<M: Modulus>(set: &'static Set) {
-        let (f, peer) = (Bounds(Limits::of_fp2::<M>()), Triple::zeros(set.public_len()));
+    fn check<M: Prime>(set: &'static Set) {
+        let peer = Triple::zeros(set.public_len());
         let tasks = &mut [Task::new(set, Scalar::zeros(48), &peer)];
-        for side in [Side::A, Side::B] {
+        at_every_width!(Limits::of_fp2::<M>(), |f| for side in [Side::A, Side::B] {
             for want in [Want::Both, Want::Order] {
-                Exchange { set, side, want, tasks }.run(f, Range { start: 0, end: 1 });
+                Exchange { set, side, want, tasks }.in_field(f, 0..1);
             }
-            Party { f, set, side, torsion: set.torsion(side), tasks }.both_in_lockstep();
-        }
+        });
     }
     for_every_set!(check);
 }
@@ -47,7 +45,7 @@ fn the_manual_has_the_counted_operations() {
         for &(side, want) in parts {
             let tasks = &mut [Task::new(set, Scalar::zeros(48), &peer)];
             let f = Counter::<{ Layout::Words as usize }>(&tally);
-            Exchange { set, side, want, tasks }.run(f, Range { start: 0, end: 1 });
+            Exchange { set, side, want, tasks }.in_field(f, 0..1);
         }
         let Tally { muls, squares, adds, inversions, .. } = tally.get();
         [muls, squares, adds, 5 * muls + 3 * squares + 2 * adds, 3 * muls + 2 * squares, inversions]
@@ -73,7 +71,7 @@ fn the_manual_has_the_counted_operations() {
 
 #[test]
 fn bases_have_full_order_on_the_start_curve() {
-    fn check<M: Modulus>(set: &'static Set) {
+    fn check<M: Prime>(set: &'static Set) {
         for side in [Side::A, Side::B] {
             check_basis::<M>(set, side, set.torsion(side).basis);
         }
@@ -81,15 +79,15 @@ fn bases_have_full_order_on_the_start_curve() {
     for_every_set!(check);
 }
 
-pub(crate) fn check_basis<M: Modulus>(set: &'static Set, side: Side, basis: &[u8]) {
+pub(crate) fn check_basis<M: Prime>(set: &'static Set, side: Side, basis: &[u8]) {
     match side {
         Side::A => check_side::<M>(set, side, basis, Two),
         Side::B => check_side::<M>(set, side, basis, Three),
     }
 }
 
-fn check_side<M: Modulus>(set: &'static Set, side: Side, basis: &[u8], prime: impl Degree) {
-    let (f, torsion, len) = (portable_fp2::<M>(), set.torsion(side), set.element_len);
+fn check_side<M: Prime>(set: &'static Set, side: Side, basis: &[u8], prime: impl Degree) {
+    let (f, torsion, len) = (Portable.fp2::<M>(), set.torsion(side), set.element_len);
     let bytes = |a: &_| {
         let mut bytes = alloc::vec![0; len];
         f.encode(a, 0, &mut bytes);

@@ -163,7 +163,7 @@ impl<F: Codec, const HALF: usize> Bases<'_, F, HALF> {
             return self.is_zero(&q.lowest.x) && !self.is_zero(&p.lowest.x);
         }
         with_degree!(prime, isokex_curve::degree::Four, HALF, |degree| {
-            degree.push(f, &degree.isogeny(f, &mut curve.clone(), &p.lowest), &mut image)
+            degree.evaluate(f, &degree.isogeny(f, &mut curve.clone(), &p.lowest), &mut image)
         });
         !self.is_zero(&image[0].z)
     }

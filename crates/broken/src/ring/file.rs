@@ -3,11 +3,10 @@
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::ops::Range;
 
 use crypto_bigint::BoxedUint;
 use isokex::primitive::interrupt::checkpoint;
-use isokex_field::{Codec, Job, MAX_RUNTIME_BITS, run_fp2_modulo};
+use isokex_field::{Codec, MAX_RUNTIME_BITS, WithField, with_runtime_fp2};
 use serde::{Deserialize, Serialize};
 
 use super::ParametersError::{self, Format, Invalid};
@@ -67,7 +66,7 @@ pub(super) fn read(text: &str) -> Result<Set, ParametersError> {
         return Err(Invalid("p is not prime"));
     }
     let mut checker = Checker(&set, false);
-    run_fp2_modulo(&set.p, checkpoint, &mut checker);
+    with_runtime_fp2(&set.p, checkpoint, &mut checker);
     if checker.1 { Ok(set) } else { Err(Invalid("a party's points are no basis of its torsion")) }
 }
 
@@ -124,8 +123,8 @@ fn number(digits: &str) -> Result<BoxedUint, ParametersError> {
 /// A set, and whether all its bases are true.
 struct Checker<'a>(&'a Set, bool);
 
-impl Job for Checker<'_> {
-    fn run<F: Codec>(&mut self, f: F, _: Range<usize>) {
+impl WithField for Checker<'_> {
+    fn call<F: Codec>(&mut self, f: F) {
         let bases = Bases::<F, MAX_HALF> { f, set: self.0 };
         self.1 = (0..self.0.parties.len()).all(|party| bases.has_true_basis_vartime(party));
     }

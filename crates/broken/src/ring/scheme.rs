@@ -3,21 +3,21 @@
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
-use core::ops::{Range, RangeInclusive};
+use core::ops::RangeInclusive;
 
 use isokex::Error;
 use isokex::group::ring::{Input, Parties, Ring};
 use isokex::primitive::interrupt::checkpoint;
 use isokex::primitive::{Random, SecretBytes};
 use isokex_field::taint::declassify;
-use isokex_field::{Codec, Job, Layout, run_fp2_modulo};
+use isokex_field::{Arithmetic, Codec, Job, WithField, WithoutField, with_runtime_fp2};
 use zeroize::Zeroizing;
 
 use super::bases::Bases;
 use super::set::{MAX_HALF, P747_HALF, Set, bytes_of};
 use super::walks::Walks;
 use crate::primes::P747;
-use crate::run_fp2;
+use crate::{exchange, run};
 
 pub(super) struct Sidh {
     pub(super) set: Arc<Set>,
@@ -87,9 +87,12 @@ impl Sidh {
     fn run(&self, task: Task<'_>) {
         checkpoint();
         if self.set.is_p747() {
-            run_fp2::<P747>(&mut Work::<P747_HALF>(self, task), 1);
+            run(Work::<P747_HALF>(self, task));
         } else {
-            run_fp2_modulo(&self.set.p, checkpoint, &mut Work::<MAX_HALF>(self, task));
+            let work =
+                || with_runtime_fp2(&self.set.p, checkpoint, &mut Work::<MAX_HALF>(self, task));
+            // This is the depth for a prime of 4096 bits.
+            run(WithoutField { stack: 384 << 10, work });
         }
     }
 }
@@ -112,18 +115,27 @@ pub(super) enum Task<'a> {
 /// `HALF` bounds the odd degrees, as in [`isokex_curve::odd::OddPrime`].
 pub(super) struct Work<'a, const HALF: usize>(pub(super) &'a Sidh, pub(super) Task<'a>);
 
-impl<const HALF: usize> Job for Work<'_, HALF> {
-    fn run<F: Codec>(&mut self, f: F, _: Range<usize>) {
-        // One operation is never a batch, so that layout's code need not be compiled.
-        if const { !matches!(F::LAYOUT, Layout::Batch) } {
-            let (bases, is_merged) = (Bases::<F, HALF> { f, set: &self.0.set }, self.0.is_merged);
-            match &mut self.1 {
-                Task::Validate { pending, element, is_valid } => {
-                    **is_valid = bases.is_valid_vartime(*pending, element, is_merged);
-                }
-                Task::Apply { party, secret, inputs, results } => {
-                    **results = Walks { bases, is_merged, party: *party, secret }.apply(inputs);
-                }
+impl Job for Work<'_, P747_HALF> {
+    type Output = ();
+
+    fn stack<A: Arithmetic>(&self) -> usize {
+        exchange::STACK
+    }
+
+    fn run<A: Arithmetic>(mut self, arithmetic: A) {
+        self.call(arithmetic.fp2::<P747>());
+    }
+}
+
+impl<const HALF: usize> WithField for Work<'_, HALF> {
+    fn call<F: Codec>(&mut self, f: F) {
+        let (bases, is_merged) = (Bases::<F, HALF> { f, set: &self.0.set }, self.0.is_merged);
+        match &mut self.1 {
+            Task::Validate { pending, element, is_valid } => {
+                **is_valid = bases.is_valid_vartime(*pending, element, is_merged);
+            }
+            Task::Apply { party, secret, inputs, results } => {
+                **results = Walks { bases, is_merged, party: *party, secret }.apply(inputs);
             }
         }
     }

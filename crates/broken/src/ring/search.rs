@@ -2,12 +2,11 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
-use core::ops::Range;
 
 use crypto_bigint::{BoxedUint, Limb, NonZero};
 use crypto_primes::Flavor;
 use isokex::primitive::interrupt::checkpoint;
-use isokex_field::{Codec, Job, MAX_RUNTIME_BITS, run_fp2_modulo};
+use isokex_field::{Codec, MAX_RUNTIME_BITS, WithField, with_runtime_fp2};
 
 use super::ParametersError;
 use super::bases::Bases;
@@ -46,7 +45,7 @@ pub(super) fn generate_vartime(parties: usize, bits: u32) -> Result<Set, Paramet
     let torsion = primes.iter().zip(exponents).map(|(&l, e)| Torsion::new(l, e, vec![]));
     let mut set = Set { p: bytes_of(&p), parties: torsion.collect() };
     let mut finder = Finder(&set, Vec::new());
-    run_fp2_modulo(&set.p, checkpoint, &mut finder);
+    with_runtime_fp2(&set.p, checkpoint, &mut finder);
     for (basis, torsion) in finder.1.into_iter().zip(set.parties.to_mut()) {
         torsion.basis = basis.into();
     }
@@ -87,8 +86,8 @@ fn first_prime(step: &BoxedUint, bits: u32) -> Option<BoxedUint> {
 /// A set without bases, and room for them.
 struct Finder<'a>(&'a Set, Vec<Vec<u8>>);
 
-impl Job for Finder<'_> {
-    fn run<F: Codec>(&mut self, f: F, _: Range<usize>) {
+impl WithField for Finder<'_> {
+    fn call<F: Codec>(&mut self, f: F) {
         let cofactor = bytes_of(&self.0.cofactor().expect("the search chose a multiple"));
         self.1 = Bases::<F, MAX_HALF> { f, set: self.0 }.find_vartime(&cofactor);
     }

@@ -5,8 +5,8 @@ use alloc::{format, vec};
 use isokex::Error;
 use isokex::group::hazmat;
 use isokex::group::ring::{Input, Parties, Ring};
-use isokex_field::audit::{Bounds, Limits};
-use isokex_field::{Job, portable_fp2};
+use isokex_field::audit::Limits;
+use isokex_field::{Arithmetic, Codec, Portable, WithField, at_every_width};
 
 use super::Parameters;
 use super::bases::Bases;
@@ -17,7 +17,11 @@ use crate::primes::P747;
 
 #[test]
 fn no_lazy_sum_can_overflow() {
-    let (f, all, secret) = (Bounds(Limits::of_fp2::<P747>()), Parties::all(3), &[0; 33]);
+    at_every_width!(Limits::of_fp2::<P747>(), |f| take_turns(f));
+}
+
+fn take_turns(f: impl Codec) {
+    let (all, secret) = (Parties::all(3), &[0; 33]);
     for is_merged in [false, true] {
         let ring = Sidh { set: Arc::new(Set::p747()), is_merged };
         for party in 0..3 {
@@ -27,7 +31,7 @@ fn no_lazy_sum_can_overflow() {
                 |pending| Input { pending, element: Some(&bytes[..ring.element_len(pending)]) };
             let inputs = &[Input { pending: all, element: None }, received(all), received(alone)];
             let task = Task::Apply { party, secret, inputs, results: &mut Vec::new() };
-            Work::<P747_HALF>(&ring, task).run(f, 0..1);
+            Work::<P747_HALF>(&ring, task).call(f);
             let bases = Bases::<_, P747_HALF> { f, set: &ring.set };
             bases.has_true_basis_vartime(party);
             Walks { bases, is_merged, party, secret }
@@ -38,7 +42,7 @@ fn no_lazy_sum_can_overflow() {
 
 #[test]
 fn the_published_bases_are_true_ones() {
-    let bases = Bases::<_, P747_HALF> { f: portable_fp2::<P747>(), set: &Set::p747() };
+    let bases = Bases::<_, P747_HALF> { f: Portable.fp2::<P747>(), set: &Set::p747() };
     assert!((0..3).all(|party| bases.has_true_basis_vartime(party)));
 }
 
@@ -110,7 +114,7 @@ fn a_point_and_its_double_are_no_basis() {
     use isokex_field::{Codec, Field};
 
     for party in 1..3 {
-        let (f, mut set) = (portable_fp2::<P747>(), Set::p747());
+        let (f, mut set) = (Portable.fp2::<P747>(), Set::p747());
         let len = set.element_len();
         let basis = set.parties.to_mut()[party].basis.to_mut();
         let curve = Curve::new(f, f.constant(1), f.constant(2));

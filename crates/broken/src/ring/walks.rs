@@ -48,7 +48,7 @@ impl<F: Codec, const HALF: usize> Walks<'_, F, HALF> {
         let (f, Start { a24, kernel, mut carried }) = (self.bases.f, self.start(input));
         let curve = Curve::new(f, a24, f.constant(1));
         let curve = with_degree!(self.torsion().prime, Four, HALF, |degree| {
-            walk(f, degree, curve, kernel, strategy, |step| degree.push(f, step, &mut carried))
+            walk(f, degree, curve, kernel, strategy, |step| degree.evaluate(f, step, &mut carried))
         });
         self.result(&curve, &carried)
     }
@@ -68,7 +68,7 @@ impl<F: Codec, const HALF: usize> Walks<'_, F, HALF> {
             walk(g, degree, curves, kernel, strategy, |steps| {
                 for (k, points) in carried.iter_mut().enumerate() {
                     if !points.is_empty() {
-                        degree.push(
+                        degree.evaluate(
                             f,
                             &degree.map(steps, |pair: &[F::Elem; 2]| pair[k].clone()),
                             points,
@@ -119,11 +119,11 @@ impl<F: Codec, const HALF: usize> Walks<'_, F, HALF> {
         let (mut basis, mut done) = (Basis { p, q, difference }, 0);
         if let (None, Some(tuning)) = (input.element, torsion.tuning) {
             let entries = tuning.table.entries.load_from(f, 0);
-            basis.climb_table(f, self.secret_bits(0).zip(entries));
+            basis.three_point_ladder_with_table(f, self.secret_bits(0).zip(entries));
             basis.q = Point::affine(f, f.decode(|_| tuning.table.next_q));
             done = tuning.table.entries.len;
         }
-        basis.climb(f, &a24, self.secret_bits(done));
+        basis.three_point_ladder(f, &a24, self.secret_bits(done));
         Start { a24, kernel: basis.p, carried }
     }
 
@@ -167,5 +167,5 @@ fn walk<G: Field, D: Degree>(
     while let Some(step) = &walk.step() {
         visit(step);
     }
-    walk.curve.clone()
+    walk.steps.curve.clone()
 }

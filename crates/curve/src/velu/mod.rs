@@ -65,7 +65,7 @@ impl Velu {
     }
 
     /// The codomain of the isogeny whose kernel `kernel` generates, with order `degree`. Replaces each
-    /// of up to two `points` by its image. The curve's `plus` and `minus` must be reduced.
+    /// of up to two `points` by its image. The curve's `a24_plus` and `a24_minus` must be reduced.
     #[inline(never)]
     pub fn isogeny<F: PrimeField>(
         &self,
@@ -172,10 +172,11 @@ impl Velu {
         points: &mut [Point<F::Elem>],
     ) -> Curve<F::Elem> {
         for (point, for_point) in points.iter_mut().zip(for_points) {
-            *point = Point::from_crossed(f, for_point, &point.x, &point.z);
+            *point = Point::from_squares(f, for_point, &point.x, &point.z);
         }
         // Montgomery's ladder, whose square and product share a round. The last bit is 1.
-        let (both, base, bits) = (Lockstep(f), [curve.plus, curve.minus], self.degree_bits.max(4));
+        let (both, base, bits) =
+            (Lockstep(f), [curve.a24_plus, curve.a24_minus], self.degree_bits.max(4));
         let (mut low, mut high) = (both.constant(1), base);
         for bit in (1..bits).rev() {
             let is_set = f.mask((degree >> bit) as u8 & 1);
@@ -186,7 +187,7 @@ impl Velu {
                 [low, high] = both.round([Mul(&low, products), Mul(&high, products)]);
             }
         }
-        let [plus, minus] = both.mul(&low, &high);
-        Curve::from_plus_minus(f, plus, minus)
+        let [a24_plus, a24_minus] = both.mul(&low, &high);
+        Curve::from_a24_plus_minus(f, a24_plus, a24_minus)
     }
 }

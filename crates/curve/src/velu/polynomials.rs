@@ -62,13 +62,17 @@ impl<'a, F: PrimeField> Polynomials<'a, F> {
             let [ss, sd, dd] = &quadratic_forms(f, &babies.next());
             let (minus_dd, dd_minus_ss) = (&f.sub(zero, dd), &f.sub(dd, ss));
             let firsts = [
-                [dd_minus_ss, &curve.minus],
-                [ss, &curve.plus],
-                [dd_minus_ss, &curve.plus],
+                [dd_minus_ss, &curve.a24_minus],
+                [ss, &curve.a24_plus],
+                [dd_minus_ss, &curve.a24_plus],
                 [twice_four_c, sd],
             ];
             f.sums(&mut of_baby, 2, |i, t| {
-                if t == 0 { Some(firsts[i]) } else { (i == 1).then_some([minus_dd, &curve.minus]) }
+                if t == 0 {
+                    Some(firsts[i])
+                } else {
+                    (i == 1).then_some([minus_dd, &curve.a24_minus])
+                }
             });
             let [alpha, beta, gamma, epsilon] = &of_baby;
             self.for_curve.multiply(f, 2, |i, k| [[beta, alpha], [gamma, beta]][i][k]);

@@ -2,14 +2,30 @@
 
 use subtle::Choice;
 
+use crate::emulated;
 use crate::{
-    Backend, Codec, Field, Layout, MAX_TERMS, Modulus, PrimeField, QuadraticField, Term, lanes,
+    Arithmetic, Backend, Codec, Field, Layout, MAX_TERMS, Prime, PrimeField, QuadraticField, Term,
     words,
 };
 
 /// A field that panics when a formula could overflow on some back end, whatever its inputs.
+///
+/// Some formulas choose their path by [`Field::WIDTH`], so [`at_every_width!`](crate::at_every_width!)
+/// runs a check at each width that a back end has.
 #[derive(Clone, Copy, Debug)]
-pub struct Bounds(pub Limits);
+pub struct Bounds<const WIDTH: usize>(pub Limits);
+
+/// Evaluates `$check` with `$f` as the [`Bounds`] of `$limits`, once for each width of round.
+#[macro_export]
+macro_rules! at_every_width {
+    ($limits:expr, |$f:ident| $check:expr) => {
+        $crate::at_every_width!($limits, |$f| $check, 1 2 4 8)
+    };
+    ($limits:expr, |$f:ident| $check:expr, $($width:literal)*) => {{$(
+        let $f = $crate::audit::Bounds::<$width>($limits);
+        $check;
+    )*}};
+}
 
 /// The greatest weights that the back ends accept for one field.
 #[derive(Clone, Copy, Debug)]
@@ -24,22 +40,23 @@ pub struct Limits {
 
 impl Limits {
     /// The limits of the integers modulo `M`.
-    pub fn of_fp<M: Modulus>() -> Self {
-        Self::new::<M>(lanes::max_weight_in_rows::<M>())
+    pub fn of_fp<M: Prime>() -> Self {
+        Self::new(None, emulated().fp::<M>(), emulated().fp_batch::<M>())
     }
 
     /// The limits of their quadratic extension.
-    pub fn of_fp2<M: Modulus>() -> Self {
-        Self::new::<M>(lanes::max_weight::<M>())
+    pub fn of_fp2<M: Prime>() -> Self {
+        Self::new(words::max_weight::<M>(), emulated().fp2::<M>(), emulated().fp2_batch::<M>())
     }
 
     /// The limits of Fp2 for 2^127 - 1.
     pub fn of_mersenne() -> Self {
-        Self { words: None, subtrahend: 0, limbs: crate::mersenne::MAX_WEIGHT }
+        Self::new(None, emulated().mersenne(), emulated().mersenne_batch())
     }
 
-    fn new<M: Modulus>(limbs: u64) -> Self {
-        Self { words: words::max_weight::<M>(), subtrahend: words::MAX_SUBTRAHEND, limbs }
+    fn new<Single: Codec, Batch: Codec>(words: Option<u64>, _: Single, _: Batch) -> Self {
+        let limbs = Single::MAX_WEIGHT.min(Batch::MAX_WEIGHT);
+        Self { words, subtrahend: words::MAX_SUBTRAHEND, limbs }
     }
 }
 
@@ -52,10 +69,10 @@ pub struct Weight {
 
 const REDUCED: Weight = Weight { words: 1, limbs: 1 };
 
-impl Bounds {
+impl<const WIDTH: usize> Bounds<WIDTH> {
     /// Multiplication, inversion and encoding all accept the same weights.
     #[track_caller]
-    fn reduce(self, a: &Weight) -> Weight {
+    fn check_factor(self, a: &Weight) -> Weight {
         let Self(limits) = self;
         let fits = limits.words.is_none_or(|limit| a.words <= limit) && a.limbs <= limits.limbs;
         assert!(fits, "a factor of {a:?} exceeds {limits:?}");
@@ -63,10 +80,12 @@ impl Bounds {
     }
 }
 
-impl Field for Bounds {
+impl<const WIDTH: usize> Field for Bounds<WIDTH> {
     type Elem = Weight;
     type Mask = u8;
     crate::unfused!();
+
+    const WIDTH: usize = WIDTH;
 
     fn constant(self, _value: u32) -> Weight {
         REDUCED
@@ -87,13 +106,13 @@ impl Field for Bounds {
     #[track_caller]
     fn round<const N: usize>(self, terms: [Term<'_, Weight>; N]) -> [Weight; N] {
         for factor in terms.into_iter().flat_map(Term::factors) {
-            self.reduce(factor);
+            self.check_factor(factor);
         }
         [REDUCED; N]
     }
 
     fn invert(self, a: &Weight) -> Weight {
-        self.reduce(a)
+        self.check_factor(a)
     }
 
     fn swap(self, _mask: u8, a: &mut Weight, b: &mut Weight) {
@@ -102,16 +121,21 @@ impl Field for Bounds {
     }
 }
 
-impl Codec for Bounds {
+impl<const WIDTH: usize> Codec for Bounds<WIDTH> {
     const LAYOUT: Layout = Layout::Words;
     const BACKEND: Option<Backend> = None;
+    const MAX_WEIGHT: u64 = u64::MAX;
+
+    fn encoded_len(self) -> usize {
+        0
+    }
 
     fn decode<'a>(self, _bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Weight {
         REDUCED
     }
 
     fn encode(self, a: &Weight, _lane: usize, _bytes: &mut [u8]) {
-        self.reduce(a);
+        self.check_factor(a);
     }
 
     fn mask(self, bits: u8) -> u8 {
@@ -123,7 +147,7 @@ impl Codec for Bounds {
     }
 }
 
-impl PrimeField for Bounds {
+impl<const WIDTH: usize> PrimeField for Bounds<WIDTH> {
     #[track_caller]
     fn sums<'a>(
         self,
@@ -154,20 +178,20 @@ impl PrimeField for Bounds {
     }
 
     fn is_square(self, a: &Weight) -> Choice {
-        self.reduce(a);
+        self.check_factor(a);
         Choice::from(0)
     }
 }
 
-impl QuadraticField for Bounds {
+impl<const WIDTH: usize> QuadraticField for Bounds<WIDTH> {
     #[track_caller]
     fn conjugate(self, a: &Weight) -> Weight {
-        self.reduce(a)
+        self.check_factor(a)
     }
 
     #[track_caller]
     fn part_is_square(self, a: &Weight, _part: usize) -> Choice {
-        self.reduce(a);
+        self.check_factor(a);
         Choice::from(1)
     }
 
@@ -178,7 +202,7 @@ impl QuadraticField for Bounds {
     }
 }
 
-impl crate::MersenneField for Bounds {
+impl<const WIDTH: usize> crate::MersenneField for Bounds<WIDTH> {
     fn conjugate(self, a: &Weight) -> Weight {
         *a
     }

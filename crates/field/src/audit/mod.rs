@@ -2,7 +2,7 @@
 
 mod bounds;
 mod counter;
-pub(crate) mod meter;
+mod meter;
 
 pub use bounds::{Bounds, Limits, Weight};
 pub use counter::{Counter, Tally};

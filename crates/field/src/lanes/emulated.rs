@@ -2,10 +2,10 @@
 
 use core::array::from_fn;
 
+use super::counts;
 use super::{LIMB_BITS, LIMB_MASK, Lanes, Vector};
 use crate::Backend;
-use crate::audit::meter;
-use crate::words::{Multiplier, Portable};
+use crate::words::{Portable, WordKernel};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Emulated;
@@ -14,7 +14,7 @@ impl Lanes for Emulated {
     const BACKEND: Backend = Backend::Emulated;
     type Inside = Self;
 
-    fn multiplier(self) -> impl Multiplier {
+    fn word_kernel(self) -> impl WordKernel {
         Portable
     }
 
@@ -29,7 +29,7 @@ impl Lanes for Emulated {
 
     #[inline(never)]
     fn note_share(self, used: usize, of: usize) {
-        meter::note_share(used, of);
+        counts::note_share(used, of);
     }
 
     #[inline]
@@ -105,7 +105,7 @@ fn zip(a: &Vector, b: &Vector, each: impl Fn(u64, u64) -> u64) -> Vector {
 
 #[inline(never)]
 fn add_low_halves(sum: &mut Vector, a: &Vector, b: &Vector) {
-    meter::note_instruction();
+    counts::note_instruction();
     for i in 0..8 {
         sum.0[i] = sum.0[i].wrapping_add(a.0[i].wrapping_mul(b.0[i]) & LIMB_MASK);
     }
@@ -113,7 +113,7 @@ fn add_low_halves(sum: &mut Vector, a: &Vector, b: &Vector) {
 
 #[inline(never)]
 fn add_high_halves(sum: &mut Vector, a: &Vector, b: &Vector) {
-    meter::note_instruction();
+    counts::note_instruction();
     for i in 0..8 {
         let (_, high) = (a.0[i] << (64 - LIMB_BITS)).carrying_mul(b.0[i] & LIMB_MASK, 0);
         sum.0[i] = sum.0[i].wrapping_add(high);

@@ -6,7 +6,7 @@ use core::mem::{MaybeUninit, transmute};
 use super::{Lanes, Vector};
 use crate::Backend;
 use crate::integer::opaque;
-use crate::words::{Adx, Multiplier};
+use crate::words::{Adx, WordKernel};
 
 /// Proof that the CPU and the operating system support AVX-512 F and IFMA, and with them ADX.
 #[derive(Clone, Copy)]
@@ -54,7 +54,7 @@ impl<const INSIDE: bool> Lanes for Ifma<INSIDE> {
     const BACKEND: Backend = Backend::Ifma;
     type Inside = Ifma<true>;
 
-    fn multiplier(self) -> impl Multiplier {
+    fn word_kernel(self) -> impl WordKernel {
         self.0
     }
 

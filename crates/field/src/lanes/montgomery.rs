@@ -5,24 +5,41 @@
 
 use core::marker::PhantomData;
 
-use super::convert::{carried, limbs_of, words_of};
-use super::{Lanes, Limbs, Parts, Radix, Vector, max_weight, rolled};
+use super::Filling;
+use super::convert::{Offset, from_words, to_words};
+use super::radix::{Limbs, Parts, Radix};
+use super::vector::{LIMB_BITS, Lanes, Vector, rolled};
 use crate::integer::zero_mask;
-use crate::place::Filling;
-use crate::words::{Mask, Portable, Scalar};
+use crate::words::{Mask, Portable, WordField};
 use crate::{Array, Modulus};
 
-/// 52-bit limbs, for a prime that is -1 modulo a limb.
+/// 52-bit limbs in Montgomery form, for any prime.
 #[derive(Clone, Copy)]
 pub(crate) struct Montgomery<M>(PhantomData<M>);
+
+impl<M: Modulus> Montgomery<M> {
+    const OFFSET: &Offset = &Offset::new::<M>(Self::MAX_WEIGHT);
+}
 
 impl<M: Modulus> Radix for Montgomery<M> {
     type Limbs<T: Copy> = M::Limbs<T>;
     type InBatch<S: Lanes> = S;
-    type Words = Scalar<M, Portable, 2>;
+    type Words = WordField<M, Portable, 2>;
 
     const SHORT: bool = false;
-    const WORDS: Self::Words = Scalar::new(Portable);
+    /// A coordinate that was made positive is below 4wp. A factor may be a sum of two, so products
+    /// reach 64 (wp)^2, which must not exceed pR. Results are not carried: a limb is a sum of two
+    /// half-products for each limb of two terms and of the reducer, and 2w limbs must stay below 2^63.
+    const MAX_WEIGHT: u64 = {
+        let (half_products, mut weight) = (6 * M::LIMBS.len as u64 + 2, 8);
+        while 64 * weight * weight > M::LIMBS.room
+            || 2 * weight * half_products >= 1 << (63 - LIMB_BITS)
+        {
+            weight -= 1;
+        }
+        weight
+    };
+    const WORDS: Self::Words = WordField::new(Portable);
 
     #[inline(always)]
     fn fuse_batch<S: Lanes, T>(s: S, work: impl FnOnce(S) -> T) -> T {
@@ -31,7 +48,7 @@ impl<M: Modulus> Radix for Montgomery<M> {
 
     #[inline(always)]
     fn lift(s: impl Lanes, limb: Vector, i: usize, terms: u64) -> Vector {
-        s.add(limb, s.splat(terms * const { &M::LIMBS.multiple(2 * max_weight::<M>()) }[i]))
+        s.add(limb, s.splat(terms * Self::OFFSET.limbs[i]))
     }
 
     /// Carries, so that the limbs' low 52 bits spell the value. The multiplier ignores the rest.
@@ -88,17 +105,11 @@ impl<M: Modulus> Radix for Montgomery<M> {
     }
 
     fn from_words(a: &[M::Words; 2]) -> Parts<Self> {
-        let factor = &const { M::WORDS.power_of_two(M::LIMBS.radix_bits()) };
-        a.map(|part| limbs_of::<M>(&Self::WORDS.scale(&part, factor)))
+        a.each_ref().map(from_words::<M>)
     }
 
     fn to_words(a: &Parts<Self>) -> ([M::Words; 2], Mask) {
-        const { assert!(4 * max_weight::<M>() <= M::WORDS.room, "a positive value fits the words") };
-        let offset = &const { M::LIMBS.multiple(2 * max_weight::<M>()) };
-        let factor =
-            &const { M::WORDS.power_of_two(2 * M::WORDS.radix_bits() - M::LIMBS.radix_bits()) };
-        let words =
-            a.map(|part| Self::WORDS.scale(&words_of::<M>(&carried::<M>(&part, offset)), factor));
+        let words = a.each_ref().map(|part| to_words::<M>(part, Self::OFFSET));
         (words, Mask(zero_mask(words[0].as_ref()) & zero_mask(words[1].as_ref())))
     }
 }
@@ -130,15 +141,21 @@ fn pass<A: Array<Vector>, const T: usize>(
     lowest
 }
 
-/// Adds the multiple of p that clears `lowest`, the limb just below the window. As p = -1 modulo a
+/// Adds the multiple of p that clears `lowest`, the limb just below the window. If p = -1 modulo a
 /// limb, the quotient is that limb itself, and only the non-zero limbs of p + 1 are multiplied.
 #[inline(always)]
-fn clear<M: Modulus>(s: impl Lanes, window: &mut M::Limbs<Vector>, lowest: Vector) {
-    const { assert!(M::LIMBS.zeros > 0) };
+fn clear<M: Modulus>(s: impl Lanes, window: &mut M::Limbs<Vector>, mut lowest: Vector) {
+    let mut quotient = lowest;
+    if const { M::LIMBS.zeros == 0 } {
+        let limb = s.splat(M::LIMBS.reducer[0]);
+        quotient = s.mul_low(Vector::ZERO, lowest, s.splat(M::LIMBS.neg_inverse));
+        lowest = s.mul_low(lowest, quotient, limb);
+        window[0] = s.mul_high(window[0], quotient, limb);
+    }
     window[0] = s.add(window[0], s.carry(lowest));
-    for j in M::LIMBS.zeros..M::LIMBS.len {
+    for j in M::LIMBS.zeros.max(1)..M::LIMBS.len {
         let limb = s.splat(M::LIMBS.reducer[j]);
-        window[j - 1] = s.mul_low(window[j - 1], lowest, limb);
-        window[j] = s.mul_high(window[j], lowest, limb);
+        window[j - 1] = s.mul_low(window[j - 1], quotient, limb);
+        window[j] = s.mul_high(window[j], quotient, limb);
     }
 }

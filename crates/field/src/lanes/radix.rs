@@ -1,8 +1,8 @@
-//! The limb arithmetic that a [`Batch`](super::Batch) runs on: Montgomery's, or that of 2^127 - 1.
+//! The limb arithmetic that a [`BatchFp2`](super::BatchFp2) runs on: Montgomery's, or that of 2^127 - 1.
 
+use super::Filling;
+use super::convert::invert_together;
 use super::{Lanes, Vector};
-use crate::Term::Mul;
-use crate::place::Filling;
 use crate::words::Mask;
 use crate::{Array, Codec, Field};
 
@@ -23,6 +23,8 @@ pub(crate) trait Radix: Copy + 'static {
     const LEN: usize = <Self::Limbs<u64>>::LEN;
     /// Whether a product is so short that a batch should inline it.
     const SHORT: bool;
+    /// The greatest weight of a factor.
+    const MAX_WEIGHT: u64;
     const WORDS: Self::Words;
 
     fn fuse_batch<S: Lanes, T>(s: S, work: impl FnOnce(Self::InBatch<S>) -> T) -> T;
@@ -70,20 +72,9 @@ pub(crate) trait Radix: Copy + 'static {
         Self::WORDS.invert(a)
     }
 
-    /// The inverse of each element, or zero for zero. They share one inversion, by Montgomery's trick.
+    /// The inverse of each element, or zero for zero.
     fn invert<const N: usize>(elems: &[Parts<Self>; N]) -> [Parts<Self>; N] {
-        let (f, mut elems) = (Self::WORDS, elems.each_ref().map(Self::to_words));
-        let [zero, one] = [0, 1].map(|value| f.constant(value));
-        let (mut products_before, mut product) = ([one; N], one);
-        for ((elem, is_zero), before) in elems.iter_mut().zip(&mut products_before) {
-            f.assign(*is_zero, elem, &one);
-            (*before, product) = (product, f.mul(&product, elem));
-        }
-        let mut inverse = Self::invert_words(&product);
-        for ((elem, is_zero), before) in elems.iter_mut().zip(&products_before).rev() {
-            [*elem, inverse] = f.round([Mul(&inverse, before), Mul(&inverse, elem)]);
-            f.assign(*is_zero, elem, &zero);
-        }
-        elems.map(|(elem, _)| Self::from_words(&elem))
+        let words = elems.each_ref().map(Self::to_words);
+        invert_together(Self::WORDS, words, Self::invert_words).each_ref().map(Self::from_words)
     }
 }

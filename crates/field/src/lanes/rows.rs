@@ -11,7 +11,7 @@
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
-use super::{LIMB_BITS, LIMB_MASK, Lanes, Vector, rolled};
+use super::vector::{LIMB_BITS, LIMB_MASK, Lanes, Vector, rolled};
 use crate::modulus::Digits;
 use crate::{MAX_TERMS, Modulus};
 
@@ -20,7 +20,7 @@ pub(super) type Rows = [Vector; ROWS];
 
 /// The greatest weight of a factor. One made positive is below 6wp, and a product or a sum of products
 /// with reduced values must stay below pR, by at least p^2.
-pub(crate) const fn max_weight<M: Modulus>() -> u64 {
+pub(super) const fn max_weight<M: Modulus>() -> u64 {
     let weight = ((M::LIMBS.room - 1) / 36).isqrt();
     let weight = if weight < 8 { weight } else { 8 };
     assert!(18 * weight * (MAX_TERMS as u64) < M::LIMBS.room);
@@ -29,11 +29,14 @@ pub(crate) const fn max_weight<M: Modulus>() -> u64 {
 
 /// The arithmetic of the groups that `M` needs.
 #[derive(Clone, Copy)]
-pub(super) struct Group<M, S>(S, PhantomData<M>);
+pub(super) struct LaneGroup<M, S>(S, PhantomData<M>);
 
-impl<M: Modulus, S: Lanes> Group<M, S> {
+impl<M: Modulus, S: Lanes> LaneGroup<M, S> {
     pub(super) const LANES: usize = {
-        assert!(matches!(M::LIMBS.len, 10 | 20 | 40) && M::LIMBS.zeros == 0);
+        assert!(
+            matches!(M::LIMBS.len, 10 | 20 | 40) && M::LIMBS.zeros == 0,
+            "this prime does not fit `Spread`; declare it with another layout"
+        );
         M::LIMBS.len / ROWS
     };
 

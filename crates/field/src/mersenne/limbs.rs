@@ -6,8 +6,8 @@
 use super::words::{self, Folding, MersenneWords};
 use super::{MAX_WEIGHT, MersenneField, on_fastest_words};
 use crate::integer::zero_mask;
-use crate::lanes::{Batch, Lanes, Limbs, Parts, Radix, Vector};
-use crate::place::Filling;
+use crate::lanes::Filling;
+use crate::lanes::{BatchFp2, Lanes, Limbs, Parts, Radix, Vector};
 use crate::words::{Mask, Portable};
 
 pub(super) const WIDTH: u32 = 43;
@@ -29,6 +29,7 @@ impl Radix for Mersenne {
     type Words = MersenneWords<Portable>;
 
     const SHORT: bool = true;
+    const MAX_WEIGHT: u64 = MAX_WEIGHT;
     const WORDS: Self::Words = MersenneWords(Portable);
 
     #[inline(always)]
@@ -131,7 +132,7 @@ fn accumulate(
     [low, high]
 }
 
-impl<S: Lanes> MersenneField for Batch<Mersenne, S> {
+impl<S: Lanes> MersenneField for BatchFp2<Mersenne, S> {
     fn conjugate(self, [real, imaginary]: &Self::Elem) -> Self::Elem {
         [*real, imaginary.map(|limb| Vector(limb.0.map(u64::wrapping_neg)))]
     }

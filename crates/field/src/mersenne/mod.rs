@@ -8,12 +8,12 @@ mod words;
 
 pub(crate) use limbs::Mersenne;
 pub(crate) use single::MersenneSingle;
-pub(crate) use words::MersenneWords;
+pub(crate) use words::{Folding, MersenneWords};
 
 use crate::{Codec, Layout};
 
 /// The greatest weight of a factor in limbs. Words are always reduced.
-pub(crate) const MAX_WEIGHT: u64 = 8;
+const MAX_WEIGHT: u64 = 8;
 
 /// Fp2 for p = 2^127 - 1, with the maps that its Frobenius gives.
 ///
@@ -41,7 +41,10 @@ pub trait MersenneField: Codec<Fused: Codec> {
 /// two digits after them.
 pub fn store_mersenne(layout: Layout, encoded: &[u8]) -> impl Iterator<Item = u64> {
     let coordinates = words::decode(encoded);
-    let (width, len) = if layout == Layout::Words { (64, 2) } else { (limbs::WIDTH, 3) };
+    let (width, len) = match layout {
+        Layout::Words => (64, 2),
+        Layout::Packed | Layout::Batch => (limbs::WIDTH, 3),
+    };
     (0..2 * len).map(move |i| {
         (coordinates[i as usize % 2] >> (width * (i / 2))) as u64 & u64::MAX >> (64 - width)
     })

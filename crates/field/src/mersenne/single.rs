@@ -138,6 +138,11 @@ impl<S: Lanes> Field for MersenneSingle<S> {
 impl<S: Lanes> Codec for MersenneSingle<S> {
     const LAYOUT: Layout = Layout::Packed;
     const BACKEND: Option<Backend> = Some(S::BACKEND);
+    const MAX_WEIGHT: u64 = Mersenne::MAX_WEIGHT;
+
+    fn encoded_len(self) -> usize {
+        Mersenne::WORDS.encoded_len()
+    }
 
     fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Vector {
         Self::from_words(&Mersenne::WORDS.decode(bytes_of_lane))

@@ -2,7 +2,7 @@
 
 use super::MersenneField;
 use crate::integer::{opaque, spread};
-use crate::words::{Mask, Multiplier, Portable};
+use crate::words::{Mask, Portable, WordKernel};
 use crate::{Backend, Codec, Field, Layout, Term};
 
 pub(super) const P: u128 = u128::MAX >> 1;
@@ -89,6 +89,11 @@ impl<K: Folding> Field for MersenneWords<K> {
 impl<K: Folding> Codec for MersenneWords<K> {
     const LAYOUT: Layout = Layout::Words;
     const BACKEND: Option<Backend> = Some(K::BACKEND);
+    const MAX_WEIGHT: u64 = u64::MAX;
+
+    fn encoded_len(self) -> usize {
+        32
+    }
 
     fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Elem {
         decode(bytes_of_lane(0))
@@ -135,7 +140,7 @@ pub(super) fn canonical(a: u128) -> u128 {
 }
 
 /// The arithmetic of coordinates. The provided bodies are the portable back end.
-pub(crate) trait Folding: Multiplier {
+pub(crate) trait Folding: WordKernel {
     #[inline(always)]
     fn add(self, a: u128, b: u128) -> u128 {
         let sum = a.wrapping_add(b);

@@ -1,8 +1,9 @@
 //! Montgomery multiplication with MULX and the two carry chains of ADCX and ADOX.
 
-use super::Multiplier;
-use super::wide::{STRIP, Wide};
+use super::WordKernel;
+use super::wide::Wide;
 use crate::integer::prime;
+use crate::modulus::{STRIP, WORDS_IN_REGISTERS};
 use crate::place::{Filled, Place};
 use crate::{Array, Backend, Modulus};
 
@@ -19,7 +20,7 @@ impl Adx {
     }
 }
 
-impl Multiplier for Adx {
+impl WordKernel for Adx {
     const BACKEND: Backend = Backend::Adx;
 
     #[inline(always)]
@@ -30,8 +31,8 @@ impl Multiplier for Adx {
         y: &[M::Words; T],
     ) -> Filled<'a> {
         const { assert!(2 <= M::Words::LEN && T <= 2) };
-        if const { M::Words::LEN > IN_REGISTERS } {
-            assert_eq!(T, 1, "Fp2 fits the registers");
+        if const { M::Words::LEN > WORDS_IN_REGISTERS } {
+            assert_eq!(T, 1, "only a lazy Fp2 sums two terms, and it fits the registers");
             let mut wide = Wide::<M>::zero();
             wide.set_product(self, x[0], &y[0]);
             place.put(wide.reduce(self))
@@ -53,7 +54,7 @@ impl Multiplier for Adx {
         place: Place<'a, M::Words>,
         x: &M::Words,
     ) -> Filled<'a> {
-        if const { M::Words::LEN <= IN_REGISTERS } {
+        if const { M::Words::LEN <= WORDS_IN_REGISTERS } {
             self.montgomery::<M, 1>(place, [x], core::array::from_ref(x))
         } else {
             let mut wide = Wide::<M>::zero();
@@ -86,9 +87,6 @@ impl Multiplier for Adx {
         }
     }
 }
-
-/// The most words whose running sum fits in the registers.
-const IN_REGISTERS: usize = 12;
 
 #[unsafe(naked)]
 unsafe extern "sysv64" fn in_registers<M: Modulus, const T: usize>(

@@ -1,7 +1,8 @@
-//! Fp and Fp2 on 64-bit words. The portable and ADX back ends differ only in their [`Multiplier`].
+//! Fp and Fp2 on 64-bit words. The portable and ADX back ends differ only in their [`WordKernel`].
 //!
-//! A prime with spare bits in its top word is *lazy*: a value of weight w lies in [0, 2wp), sums are
-//! not reduced, and a product comes back to weight 1. With any other prime, values stay below p.
+//! Fp2 is *lazy* if its prime fits the registers and leaves nine spare bits: a value of weight w lies
+//! in [0, 2wp), sums are not reduced, and a product comes back to weight 1. In Fp, and in any other Fp2,
+//! values stay below p.
 
 #[cfg(target_arch = "x86_64")]
 mod adx;
@@ -16,28 +17,28 @@ use core::ops::BitXor;
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) use adx::Adx;
-pub(crate) use portable::Portable;
+pub use portable::Portable;
 
-use self::wide::STRIP;
 use crate::integer::{self, add, below_p, from_digits, in_memory, spread, sub, sub_wrapping};
-use crate::modulus::Digits;
+use crate::modulus::{Digits, STRIP, WORDS_IN_REGISTERS};
 use crate::place::{Filled, OneByOne, Place, build};
 use crate::{Array, Backend, Codec, Field, Layout, Modulus, Term};
 
 /// The greatest weight that may be subtracted. A negative difference wraps to below this weight.
 pub(crate) const MAX_SUBTRAHEND: u64 = 4;
 
-/// The greatest weight of a factor, or `None` if values modulo `M` are always fully reduced.
+/// The greatest weight of a factor in Fp2, or `None` if its values are always fully reduced.
 ///
 /// The largest product is the real part of a square, (a + b)(a - b + 2wp) < 16 w^2 p^2, and it must
 /// not exceed pR.
 pub(crate) const fn max_weight<M: Modulus>() -> Option<u64> {
     let weight = (M::WORDS.room / 16).isqrt();
-    if weight > MAX_SUBTRAHEND { Some(if weight < 8 { weight } else { 8 }) } else { None }
+    let is_lazy = weight > MAX_SUBTRAHEND && M::WORDS.len <= WORDS_IN_REGISTERS;
+    if is_lazy { Some(if weight < 8 { weight } else { 8 }) } else { None }
 }
 
-/// The word-level kernel.
-pub(crate) trait Multiplier: Copy {
+/// The Montgomery multiplication of one back end on words.
+pub(crate) trait WordKernel: Copy {
     const BACKEND: Backend;
 
     /// A value congruent to (x0 y0 + x1 y1 + ...) / R and below that quotient plus p, for one or two
@@ -68,7 +69,7 @@ pub(crate) trait Multiplier: Copy {
 
 /// The field of degree `D`, 1 or 2, over the integers modulo `M`.
 #[derive(Clone, Copy)]
-pub(crate) struct Scalar<M, K, const D: usize>(K, PhantomData<M>);
+pub(crate) struct WordField<M, K, const D: usize>(K, PhantomData<M>);
 
 /// All ones or all zeros.
 #[derive(Clone, Copy)]
@@ -83,19 +84,20 @@ impl BitXor for Mask {
     }
 }
 
-impl<M: Modulus, K: Multiplier, const D: usize> Scalar<M, K, D> {
-    const LAZY: bool = max_weight::<M>().is_some();
+impl<M: Modulus, K: WordKernel, const D: usize> WordField<M, K, D> {
+    const LAZY: bool = D == 2 && max_weight::<M>().is_some();
     /// What a negative difference is wrapped by.
     const WRAP: &Digits = &M::WORDS.multiple(if Self::LAZY { 2 * MAX_SUBTRAHEND } else { 1 });
     /// A multiple of p that no factor exceeds.
-    const CEILING: &Digits = &M::WORDS.multiple(match max_weight::<M>() {
-        Some(weight) => 2 * weight,
-        None => 1,
-    });
+    const CEILING: &Digits = &M::WORDS.multiple(if Self::LAZY { 2 * Self::WEIGHT } else { 1 });
+    const WEIGHT: u64 = match max_weight::<M>() {
+        Some(weight) if Self::LAZY => weight,
+        _ => u64::MAX,
+    };
 
-    pub(crate) const fn new(multiplier: K) -> Self {
-        const { assert!(D == 1 || (D == 2 && Self::LAZY), "Fp2 needs nine spare bits") };
-        Self(multiplier, PhantomData)
+    pub(crate) const fn new(kernel: K) -> Self {
+        const { assert!(D == 1 || D == 2) };
+        Self(kernel, PhantomData)
     }
 
     /// The Montgomery form of any integer that fits the words.
@@ -125,11 +127,21 @@ impl<M: Modulus, K: Multiplier, const D: usize> Scalar<M, K, D> {
     }
 
     #[inline(always)]
+    fn add_fp(a: &M::Words, b: &M::Words) -> M::Words {
+        let sum = add(a, b.as_ref()).0;
+        if Self::LAZY { sum } else { below_p::<M>(&sum) }
+    }
+
+    #[inline(always)]
+    fn sub_fp(a: &M::Words, b: &M::Words) -> M::Words {
+        sub_wrapping(a, b.as_ref(), Self::WRAP)
+    }
+
+    #[inline(always)]
     fn sum(a: &[M::Words; D], b: &[M::Words; D]) -> [M::Words; D] {
         let mut sum = *a;
         for i in 0..D {
-            let lazy = add(&a[i], b[i].as_ref()).0;
-            sum[i] = if Self::LAZY { lazy } else { below_p::<M>(&lazy) };
+            sum[i] = Self::add_fp(&a[i], &b[i]);
         }
         sum
     }
@@ -138,9 +150,17 @@ impl<M: Modulus, K: Multiplier, const D: usize> Scalar<M, K, D> {
     fn difference(a: &[M::Words; D], b: &[M::Words; D]) -> [M::Words; D] {
         let mut difference = *a;
         for i in 0..D {
-            difference[i] = sub_wrapping(&a[i], b[i].as_ref(), Self::WRAP);
+            difference[i] = Self::sub_fp(&a[i], &b[i]);
         }
         difference
+    }
+
+    /// (a + bi)(c + di) from three reduced products, by Karatsuba's method.
+    fn reduced_product(self, [a, b]: [&M::Words; 2], [c, d]: &[M::Words; 2]) -> [M::Words; 2] {
+        let product = |x: &_, y: &_| build(|place| self.mul_fp(place, x, y));
+        let (ac, bd) = (&product(a, c), &product(b, d));
+        let all = &product(&Self::add_fp(a, b), &Self::add_fp(c, d));
+        [Self::sub_fp(ac, bd), Self::sub_fp(all, &Self::add_fp(ac, bd))]
     }
 
     #[inline(always)]
@@ -149,7 +169,7 @@ impl<M: Modulus, K: Multiplier, const D: usize> Scalar<M, K, D> {
     }
 }
 
-impl<M: Modulus, K: Multiplier, const D: usize> OneByOne for Scalar<M, K, D> {
+impl<M: Modulus, K: WordKernel, const D: usize> OneByOne for WordField<M, K, D> {
     #[inline(never)]
     fn product<'a>(
         self,
@@ -160,6 +180,10 @@ impl<M: Modulus, K: Multiplier, const D: usize> OneByOne for Scalar<M, K, D> {
         let (Some([re, im]), Some(b)) = (a.as_array(), b.as_array::<2>()) else {
             return place.each(|_, place| self.mul_fp(place, &a[0], &b[0]));
         };
+        if const { !Self::LAZY } {
+            let parts = self.reduced_product([re, im], b);
+            return place.each(|i, place| place.put(parts[i]));
+        }
         let multipliers = [[re, &Self::negate(im)], [im, re]];
         place.each(|i, place| self.0.montgomery::<M, 2>(place, multipliers[i], b))
     }
@@ -171,13 +195,13 @@ impl<M: Modulus, K: Multiplier, const D: usize> OneByOne for Scalar<M, K, D> {
                 [below_p::<M>(&build(|place| self.0.montgomery_square::<M>(place, &a[0]))); D],
             );
         };
-        let [sum, twice] = &[add(re, im.as_ref()).0, add(re, re.as_ref()).0];
-        let factors = [[sum, &add(re, Self::negate(im).as_ref()).0], [twice, im]];
+        let [sum, twice] = &[Self::add_fp(re, im), Self::add_fp(re, re)];
+        let factors = [[sum, &Self::add_fp(re, &Self::negate(im))], [twice, im]];
         place.each(|i, place| self.mul_fp(place, factors[i][0], factors[i][1]))
     }
 }
 
-impl<M: Modulus, K: Multiplier, const D: usize> Field for Scalar<M, K, D> {
+impl<M: Modulus, K: WordKernel, const D: usize> Field for WordField<M, K, D> {
     type Elem = [M::Words; D];
     type Mask = Mask;
     crate::unfused!();
@@ -216,8 +240,12 @@ impl<M: Modulus, K: Multiplier, const D: usize> Field for Scalar<M, K, D> {
         let Some(parts @ [re, im]) = a.as_array() else {
             return [invert_fp(&a[0]); D];
         };
-        let norm = build(|place| self.0.montgomery::<M, 2>(place, [re, im], parts));
-        let (conjugate, inverse_norm) = ([*re, Self::negate(im)], invert_fp(&norm));
+        let conjugate = [*re, Self::negate(im)];
+        let inverse_norm = invert_fp(&if const { Self::LAZY } {
+            build(|place| self.0.montgomery::<M, 2>(place, [re, im], parts))
+        } else {
+            self.reduced_product(conjugate.each_ref(), parts)[0]
+        });
         from_fn(|i| build(|place| self.mul_fp(place, &conjugate[i], &inverse_norm)))
     }
 
@@ -234,9 +262,14 @@ impl<M: Modulus, K: Multiplier, const D: usize> Field for Scalar<M, K, D> {
     }
 }
 
-impl<M: Modulus, K: Multiplier, const D: usize> Codec for Scalar<M, K, D> {
+impl<M: Modulus, K: WordKernel, const D: usize> Codec for WordField<M, K, D> {
     const LAYOUT: Layout = Layout::Words;
     const BACKEND: Option<Backend> = Some(K::BACKEND);
+    const MAX_WEIGHT: u64 = Self::WEIGHT;
+
+    fn encoded_len(self) -> usize {
+        D * M::BYTES
+    }
 
     #[inline(never)]
     fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Self::Elem {

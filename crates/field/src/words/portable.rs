@@ -1,15 +1,17 @@
 //! Montgomery multiplication in plain Rust, by coarsely integrated operand scanning.
 
-use super::Multiplier;
-use super::wide::STRIP;
+use super::WordKernel;
 use crate::integer::prime;
+use crate::modulus::STRIP;
 use crate::place::{Filled, Place};
 use crate::{Array, Backend, Modulus};
 
+/// The back end in plain Rust. Its fields serve for public values, such as tables that are computed
+/// ahead of time. Secret work gets its back end from [`run`](crate::run).
 #[derive(Clone, Copy)]
-pub(crate) struct Portable;
+pub struct Portable;
 
-impl Multiplier for Portable {
+impl WordKernel for Portable {
     const BACKEND: Backend = Backend::Portable;
 
     #[inline(never)]

@@ -1,14 +1,15 @@
-//! Fp on words, for primes with no room for lazy sums.
+//! Sums of products and the quadratic character in Fp on words.
 
 use subtle::Choice;
 
-use super::wide::{STRIP, Wide};
-use super::{Multiplier, Scalar};
+use super::wide::Wide;
+use super::{WordField, WordKernel};
 use crate::integer::{below_p, zero_mask};
+use crate::modulus::STRIP;
 use crate::place::{OneByOne, build};
 use crate::{Array, MAX_TERMS, Modulus, PrimeField, divsteps};
 
-impl<M: Modulus, K: Multiplier> PrimeField for Scalar<M, K, 1> {
+impl<M: Modulus, K: WordKernel> PrimeField for WordField<M, K, 1> {
     fn sums<'a>(
         self,
         results: &mut [[M::Words; 1]],
@@ -50,12 +51,16 @@ impl<M: Modulus, K: Multiplier> PrimeField for Scalar<M, K, 1> {
     }
 }
 
-impl<M: Modulus, K: Multiplier> Scalar<M, K, 1> {
+impl<M: Modulus, K: WordKernel> WordField<M, K, 1> {
     #[inline(never)]
     fn sum_of_products(self, factors: &[Option<[&[M::Words; 1]; 2]>]) -> [M::Words; 1] {
-        const { assert!(!Self::LAZY && M::Words::LEN.is_multiple_of(STRIP)) };
         if let [Some(only)] = factors {
             return self.product_or_square(*only);
+        }
+        // Only whole strips can share a reduction.
+        if const { !M::Words::LEN.is_multiple_of(STRIP) } {
+            let products = factors.iter().flatten().map(|&pair| self.product_or_square(pair));
+            return products.fold([M::Words::splat(0)], |sum, product| Self::sum(&sum, &product));
         }
         let mut sum = Wide::<M>::zero();
         for (t, [[a], [b]]) in factors.iter().flatten().enumerate() {

@@ -2,12 +2,12 @@
 
 use subtle::Choice;
 
-use super::{Mask, Multiplier, Scalar};
+use super::{Mask, WordField, WordKernel};
 use crate::integer::zero_mask;
 use crate::place::build;
 use crate::{Array, Field, Modulus, Natural, QuadraticField, divsteps};
 
-impl<M: Modulus, K: Multiplier> QuadraticField for Scalar<M, K, 2> {
+impl<M: Modulus, K: WordKernel> QuadraticField for WordField<M, K, 2> {
     fn conjugate(self, [re, im]: &Self::Elem) -> Self::Elem {
         self.mul(&[*re, Self::negate(im)], &self.constant(1))
     }
@@ -28,7 +28,7 @@ impl<M: Modulus, K: Multiplier> QuadraticField for Scalar<M, K, 2> {
     }
 }
 
-impl<M: Modulus, K: Multiplier> Scalar<M, K, 2> {
+impl<M: Modulus, K: WordKernel> WordField<M, K, 2> {
     /// x = u^((p + 1)/4) squares to u or to -u, so the root is x or ix.
     fn sqrt_of_real(self, u: &M::Words) -> [M::Words; 2] {
         let exponent = &const { M::P.wrapping_add(&Natural::ONE).shr_vartime(2) };

@@ -1,12 +1,10 @@
 //! Double-length values, built from strips of eight words. They serve primes too long for the
 //! registers, and sums of products.
 
-use super::Multiplier;
+use super::WordKernel;
 use crate::integer::{add, below_p, from_digits};
+use crate::modulus::STRIP;
 use crate::{Array, Modulus};
-
-/// The words of a multiplicand that a strip keeps in registers.
-pub(super) const STRIP: usize = 8;
 
 /// A value below pR, for a prime whose length is a multiple of [`STRIP`].
 pub(super) struct Wide<M: Modulus>(M::Wide);
@@ -21,7 +19,7 @@ impl<M: Modulus> Wide<M> {
 
     /// Sets a zero value to `x y`.
     #[inline(always)]
-    pub(super) fn set_product(&mut self, k: impl Multiplier, x: &M::Words, y: &M::Words) {
+    pub(super) fn set_product(&mut self, k: impl WordKernel, x: &M::Words, y: &M::Words) {
         for (i, strip) in x.as_ref().as_chunks().0.iter().enumerate() {
             self.add_fresh_strip(k, STRIP * i, strip, y.as_ref());
         }
@@ -31,7 +29,7 @@ impl<M: Modulus> Wide<M> {
     /// words above it.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    pub(super) fn set_square(&mut self, k: impl Multiplier, x: &M::Words) {
+    pub(super) fn set_square(&mut self, k: impl WordKernel, x: &M::Words) {
         let mut multiplier = add(x, x.as_ref()).0;
         for (i, strip) in x.as_ref().as_chunks().0.iter().enumerate() {
             let rest = &mut multiplier.as_mut()[STRIP * i..];
@@ -45,7 +43,7 @@ impl<M: Modulus> Wide<M> {
 
     /// Adds `x y` modulo pR, for factors below p.
     #[inline(always)]
-    pub(super) fn add_product(&mut self, k: impl Multiplier, x: &M::Words, y: &M::Words) {
+    pub(super) fn add_product(&mut self, k: impl WordKernel, x: &M::Words, y: &M::Words) {
         let high = self.add_strips(|sum, i, top| {
             k.add_strip(sum, &x.as_ref().as_chunks().0[i], y.as_ref(), top)
         });
@@ -54,13 +52,13 @@ impl<M: Modulus> Wide<M> {
 
     /// The value over R, below 2p.
     #[inline(always)]
-    pub(super) fn reduce(&mut self, k: impl Multiplier) -> M::Words {
+    pub(super) fn reduce(&mut self, k: impl WordKernel) -> M::Words {
         self.add_strips(|sum, _, top| k.clear_strip::<M>(sum, top))
     }
 
     /// Adds a strip whose top words land where nothing has been written.
     #[inline(always)]
-    fn add_fresh_strip(&mut self, k: impl Multiplier, offset: usize, x: &[u64; STRIP], y: &[u64]) {
+    fn add_fresh_strip(&mut self, k: impl WordKernel, offset: usize, x: &[u64; STRIP], y: &[u64]) {
         let (sum, above) = self.0.as_mut()[offset..].split_at_mut(y.len());
         k.add_strip(sum, x, y, &mut above.as_chunks_mut().0[0]);
     }

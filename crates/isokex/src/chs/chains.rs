@@ -13,8 +13,6 @@
 //! assert_eq!(prac_vartime(halves, &base).0, ladder(&scalar, &base));
 //! ```
 
-use core::ops::Range;
-
 use crypto_bigint::{U128, U256, U384};
 /// What the variable-time chains report:
 ///
@@ -25,7 +23,7 @@ use crypto_bigint::{U128, U256, U384};
 ///
 pub use isokex_curve::two_dimensional::Work;
 use isokex_curve::{Basis, two_dimensional};
-use isokex_field::{MersenneField, MersenneJob, run_mersenne};
+use isokex_field::{Arithmetic, Job, MersenneField};
 
 use super::constants::{Element, ORDER, U, V};
 use super::endomorphism;
@@ -78,9 +76,7 @@ fn run_euclidean_vartime(scalars: [u128; 2], x: &Element, prac: bool) -> (Elemen
 }
 
 pub(super) fn run(method: Method<'_>, x: &Element) -> (Element, Work) {
-    let mut job = Multiplication { method, x: *x, work: Work::default() };
-    run_mersenne(&mut job, 1);
-    (job.x, job.work)
+    isokex_field::run(Multiplication { method, x: *x, work: Work::default() })
 }
 
 #[derive(Clone, Copy)]
@@ -97,23 +93,32 @@ pub(super) struct Multiplication<'a> {
     pub(super) work: Work,
 }
 
-impl MersenneJob for Multiplication<'_> {
-    fn run<F: MersenneField>(&mut self, f: F, _items: Range<usize>) {
-        if const { F::LAYOUT.lanes() == 1 } {
-            let point = self.multiply(f);
-            f.encode(&point.coordinate(f), 0, &mut self.x);
-        }
+impl Job for Multiplication<'_> {
+    type Output = (Element, Work);
+
+    fn stack<A: Arithmetic>(&self) -> usize {
+        super::STACK
+    }
+
+    fn run<A: Arithmetic>(self, arithmetic: A) -> (Element, Work) {
+        self.in_field(arithmetic.mersenne())
     }
 }
 
 impl Multiplication<'_> {
+    pub(super) fn in_field<F: MersenneField>(mut self, f: F) -> (Element, Work) {
+        let point = self.multiply(f);
+        f.encode(&point.coordinate(f), 0, &mut self.x);
+        (self.x, self.work)
+    }
+
     fn multiply<F: MersenneField>(&mut self, f: F) -> isokex_curve::Point<F::Elem> {
         let (curve, x) = (&endomorphism::curve(f), f.decode(|_| &self.x));
         match self.method {
             Method::Binary(scalars) => super::multiply(f, &[scalars], two_dimensional::MAX_BITS, x),
             Method::Ladder(scalar) => {
                 let bits = (0..256).rev().map(|i| f.mask(scalar[i / 8] >> (i % 8) & 1));
-                endomorphism::clear_cofactor(f, curve, x).ladder(f, &curve.plus, bits)
+                endomorphism::clear_cofactor(f, curve, x).ladder(f, &curve.a24_plus, bits)
             }
             Method::Euclidean { scalars, prac } => {
                 let known =

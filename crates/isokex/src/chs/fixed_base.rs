@@ -13,8 +13,16 @@ const ENTRIES: usize = 8;
 /// [4](aP + b psi(P)) for the base point P, where each lane's a and b are below 2^126.
 #[inline(never)]
 pub(super) fn multiply<F: MersenneField>(f: F, lanes: &[[u128; 2]]) -> Point<F::Elem> {
-    let table: &[u64] = if F::LAYOUT == Layout::Words { &WORDS } else { &LIMBS };
-    let element_len = const { if matches!(F::LAYOUT, Layout::Words) { 4 } else { 6 } };
+    let table: &[u64] = match F::LAYOUT {
+        Layout::Words => &WORDS,
+        Layout::Packed | Layout::Batch => &LIMBS,
+    };
+    let element_len = const {
+        match F::LAYOUT {
+            Layout::Words => 4,
+            Layout::Packed | Layout::Batch => 6,
+        }
+    };
     // With 8 added to each digit, they run from -8 to 7 with no carries left to make.
     let mut biased = [[0; 2]; MAX_LANES];
     for (biased, halves) in biased.iter_mut().zip(lanes) {

@@ -15,7 +15,7 @@ use core::ops::Range;
 use isokex_curve::Point;
 use isokex_curve::two_dimensional::{MAX_BITS, binary_chain};
 use isokex_field::taint::declassify;
-use isokex_field::{MAX_LANES, MersenneField, MersenneJob, run_mersenne};
+use isokex_field::{Arithmetic, Batches, Job, MAX_LANES, MersenneField, run};
 use zeroize::Zeroizing;
 
 use self::constants::Element;
@@ -69,14 +69,11 @@ impl Action for Chs {
             declassify(public.as_mut_slice());
             core::mem::take(&mut *public)
         };
-        Batch::run(Inputs::Secrets(secrets), secrets.len())
-            .into_iter()
-            .map(|result| result.map(publish))
-            .collect()
+        run(Inputs::Secrets(secrets)).into_iter().map(|result| result.map(publish)).collect()
     }
 
     fn apply_batch(&self, pairs: &[(&[u8], &[u8])]) -> Vec<Result<SecretBytes, Error>> {
-        Batch::run(Inputs::Pairs(pairs), pairs.len())
+        run(Inputs::Pairs(pairs))
     }
 }
 
@@ -86,30 +83,52 @@ enum Inputs<'a> {
     Pairs(&'a [(&'a [u8], &'a [u8])]),
 }
 
-struct Batch<'a> {
-    inputs: Inputs<'a>,
-    results: Vec<Result<SecretBytes, Error>>,
-}
+/// The bytes of stack for one operation, and for a batch.
+const STACK: usize = 16 << 10;
+const BATCH_STACK: usize = 48 << 10;
 
-impl<'a> Batch<'a> {
-    fn run(inputs: Inputs<'a>, count: usize) -> Vec<Result<SecretBytes, Error>> {
-        let mut batch = Self { inputs, results: Vec::with_capacity(count) };
-        run_mersenne(&mut batch, count);
-        batch.results
+impl Job for Inputs<'_> {
+    type Output = Vec<Result<SecretBytes, Error>>;
+
+    fn stack<A: Arithmetic>(&self) -> usize {
+        if Batches(self.len()).are_used::<A>() { BATCH_STACK } else { STACK }
+    }
+
+    fn run<A: Arithmetic>(self, arithmetic: A) -> Self::Output {
+        let (batch, mut results) = (arithmetic.mersenne_batch(), Vec::with_capacity(self.len()));
+        let (batches, singles) = Batches(self.len()).split(batch);
+        batches.for_each(|items| self.multiply(batch, items, &mut results));
+        singles.for_each(|items| self.multiply(arithmetic.mersenne(), items, &mut results));
+        results
     }
 }
 
-impl MersenneJob for Batch<'_> {
-    fn run<F: MersenneField>(&mut self, f: F, items: Range<usize>) {
+impl Inputs<'_> {
+    fn len(self) -> usize {
+        match self {
+            Self::Secrets(secrets) => secrets.len(),
+            Self::Pairs(pairs) => pairs.len(),
+        }
+    }
+
+    /// Adds the results of `items`, one in each lane. It is out of line, so that a single operation
+    /// does not reserve the stack that a batch needs.
+    #[inline(never)]
+    fn multiply<F: MersenneField>(
+        self,
+        f: F,
+        items: Range<usize>,
+        results: &mut Vec<Result<SecretBytes, Error>>,
+    ) {
         let mut scalars = [[0; 2]; MAX_LANES];
         for (scalars, item) in scalars.iter_mut().zip(items.clone()) {
-            *scalars = halves(match self.inputs {
+            *scalars = halves(match self {
                 Inputs::Secrets(secrets) => secrets[item],
                 Inputs::Pairs(pairs) => pairs[item].0,
             });
         }
         let scalars = &scalars[..F::LAYOUT.lanes()];
-        let point = match self.inputs {
+        let point = match self {
             Inputs::Secrets(_) => fixed_base::multiply(f, scalars),
             // Idle lanes repeat the last key.
             Inputs::Pairs(pairs) => multiply(
@@ -123,7 +142,7 @@ impl MersenneJob for Batch<'_> {
         for lane in 0..items.len() {
             let mut bytes = Zeroizing::new(vec![0; LEN]);
             f.encode(&x, lane, &mut bytes);
-            self.results.push(if crate::reveal::is_zero(&bytes) {
+            results.push(if crate::reveal::is_zero(&bytes) {
                 Err(Error::ZeroResult)
             } else {
                 Ok(bytes)
@@ -147,7 +166,7 @@ fn multiply<F: MersenneField>(
 ) -> Point<F::Elem> {
     let curve = endomorphism::curve(f);
     let known = endomorphism::differences(f, &endomorphism::clear_cofactor(f, &curve, x));
-    binary_chain(f, &curve.plus, &known, &slices(lanes)[..bits])
+    binary_chain(f, &curve.a24_plus, &known, &slices(lanes)[..bits])
 }
 
 /// For each bit of the scalars, a byte that holds that bit of every lane.

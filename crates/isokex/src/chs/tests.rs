@@ -1,14 +1,12 @@
-use core::ops::Range;
-
 use crypto_bigint::U256;
 use isokex_curve::Point;
-use isokex_field::audit::{Bounds, Limits};
-use isokex_field::{Codec, Field, MersenneField, MersenneJob, portable_mersenne};
+use isokex_field::audit::Limits;
+use isokex_field::{Arithmetic, Codec, Field, MersenneField, Portable, at_every_width};
 
+use super::Inputs;
 use super::chains::{Method, Multiplication, Work};
 use super::constants::{A, BASE_X, Element, ORDER, U, V, element, square};
 use super::endomorphism::{self, A24, D, K};
-use super::{Batch, Inputs};
 
 const TWIST_ORDER: U256 = square(1 << 125).shl_vartime(1).wrapping_sub(&square(U));
 /// An x on the twist.
@@ -26,7 +24,7 @@ fn times<F: MersenneField>(f: F, n: U256, p: &Point<F::Elem>) -> Point<F::Elem> 
 
 #[test]
 fn the_constants_are_what_they_say() {
-    let f = portable_mersenne();
+    let f = Portable.mersenne();
     let [a, a24, k, d] = &[&A, &A24, &K, &D].map(|bytes| f.decode(|_| bytes));
     assert_eq!(bytes(f, &f.mul(a24, &f.constant(4))), bytes(f, &f.add(a, &f.constant(2))));
     assert_eq!(bytes(f, &f.add(a, &f.mul(&f.add(k, k), &f.conjugate(a)))), [0; 32]);
@@ -36,7 +34,7 @@ fn the_constants_are_what_they_say() {
 /// A point of prime order above 4 sqrt(q) leaves only one group order within Hasse's bound.
 #[test]
 fn the_curve_and_its_twist_have_the_stated_orders() {
-    let (f, p) = (portable_mersenne(), u128::MAX >> 1);
+    let (f, p) = (Portable.mersenne(), u128::MAX >> 1);
     let total = ORDER.shl_vartime(2).wrapping_add(&TWIST_ORDER.shl_vartime(3));
     assert_eq!(total, square(p).wrapping_add(&U256::ONE).shl_vartime(1));
     for (x, cofactor, order) in [(BASE_X, 1u8, ORDER), (TWIST_X, 4, TWIST_ORDER)] {
@@ -52,7 +50,7 @@ fn the_curve_and_its_twist_have_the_stated_orders() {
 
 #[test]
 fn psi_has_the_stated_eigenvalues() {
-    let f = portable_mersenne();
+    let f = Portable.mersenne();
     for (x, order, numerator, is_minus_two) in
         [(BASE_X, ORDER, V, true), (TWIST_X, TWIST_ORDER, 1 << 126, false)]
     {
@@ -78,11 +76,13 @@ fn psi_has_the_stated_eigenvalues() {
 
 #[test]
 fn no_lazy_sum_can_overflow() {
-    let (f, x, one) = (Bounds(Limits::of_mersenne()), element(2, 0), Range { start: 0, end: 1 });
-    for inputs in [Inputs::Secrets(&[&x]), Inputs::Pairs(&[(&x, &x)])] {
-        Batch { inputs, results: alloc::vec![] }.run(f, one.clone());
-    }
-    for method in [Method::Ladder(&x), Method::Euclidean { scalars: [V, U], prac: true }] {
-        Multiplication { method, x, work: Work::default() }.run(f, one.clone());
-    }
+    let x = element(2, 0);
+    at_every_width!(Limits::of_mersenne(), |f| {
+        for inputs in [Inputs::Secrets(&[&x]), Inputs::Pairs(&[(&x, &x)])] {
+            inputs.multiply(f, 0..1, &mut alloc::vec![]);
+        }
+        for method in [Method::Ladder(&x), Method::Euclidean { scalars: [V, U], prac: true }] {
+            Multiplication { method, x, work: Work::default() }.in_field(f);
+        }
+    });
 }

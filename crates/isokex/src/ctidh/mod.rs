@@ -10,10 +10,11 @@ mod wire;
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::marker::PhantomData;
 
 use isokex_curve::Point;
 use isokex_field::taint::{conceal, declassify};
-use isokex_field::{Modulus, PrimeField, PrimeJob, is_reduced_vartime, run_fp};
+use isokex_field::{Arithmetic, Job, Prime, PrimeField, is_reduced_vartime, run};
 use shake::{ExtendableOutput, Shake256, Shake256Reader, Update};
 use zeroize::Zeroizing;
 
@@ -37,7 +38,7 @@ pub(crate) struct Ctidh {
 }
 
 impl Ctidh {
-    const fn new<M: Modulus>(parameters: &'static Parameters) -> Self {
+    const fn new<M: Prime>(parameters: &'static Parameters) -> Self {
         Self { parameters, public_len: M::BYTES, validate: validate_vartime::<M>, act: act::<M> }
     }
 
@@ -100,8 +101,38 @@ fn stream(mark: impl FnOnce(&mut [u8])) -> Result<Shake256Reader, Error> {
     Ok(Shake256::default().chain(&seed[..]).finalize_xof())
 }
 
-fn act<M: Modulus>(job: Acting<'_>) {
-    run_fp::<M, _>(job);
+fn act<M: Prime>(job: Acting<'_>) {
+    run(OverPrime::<M, _>(job, PhantomData));
+}
+
+/// Isogenies of large degree over the largest prime need the most.
+const STACK: usize = 108 << 10;
+
+/// An operation of CTIDH, with the prime that it runs over.
+struct OverPrime<M, T>(T, PhantomData<M>);
+
+impl<M: Prime> Job for OverPrime<M, Acting<'_>> {
+    type Output = ();
+
+    fn stack<A: Arithmetic>(&self) -> usize {
+        STACK
+    }
+
+    fn run<A: Arithmetic>(self, arithmetic: A) {
+        self.0.act(arithmetic.fp::<M>());
+    }
+}
+
+impl<M: Prime> Job for OverPrime<M, Validating<'_>> {
+    type Output = Result<(), Error>;
+
+    fn stack<A: Arithmetic>(&self) -> usize {
+        STACK
+    }
+
+    fn run<A: Arithmetic>(self, arithmetic: A) -> Result<(), Error> {
+        self.0.validate_vartime(arithmetic.fp::<M>())
+    }
 }
 
 struct Acting<'a> {
@@ -111,10 +142,8 @@ struct Acting<'a> {
     random: &'a mut Shake256Reader,
 }
 
-impl PrimeJob for Acting<'_> {
-    type Output = ();
-
-    fn run<F: PrimeField>(self, f: F) {
+impl Acting<'_> {
+    fn act<F: PrimeField>(self, f: F) {
         let mut walk =
             Walk::new(f, self.parameters, self.secret, wire::decode(f, self.bytes), self.random);
         while !walk.is_finished() {
@@ -124,12 +153,12 @@ impl PrimeJob for Acting<'_> {
     }
 }
 
-fn validate_vartime<M: Modulus>(bytes: &[u8], random: Shake256Reader) -> Result<(), Error> {
+fn validate_vartime<M: Prime>(bytes: &[u8], random: Shake256Reader) -> Result<(), Error> {
     if !is_reduced_vartime::<M>(bytes) {
         return Err(Error::OutOfRange);
     }
     let order = &const { M::P.wrapping_add(&isokex_field::Natural::ONE).to_le_bytes() }[..M::BYTES];
-    run_fp::<M, _>(Validating { bytes, order, random })
+    run(OverPrime::<M, _>(Validating { bytes, order, random }, PhantomData))
 }
 
 /// A curve is supersingular if p + 1 kills a random point on it or on its twist. An ordinary one passes
@@ -141,18 +170,16 @@ struct Validating<'a> {
     random: Shake256Reader,
 }
 
-impl PrimeJob for Validating<'_> {
-    type Output = Result<(), Error>;
-
-    fn run<F: PrimeField>(mut self, f: F) -> Result<(), Error> {
+impl Validating<'_> {
+    fn validate_vartime<F: PrimeField>(mut self, f: F) -> Result<(), Error> {
         let curve = wire::decode(f, self.bytes);
-        if bool::from(f.is_zero(&curve.plus) | f.is_zero(&curve.minus)) {
+        if bool::from(f.is_zero(&curve.a24_plus) | f.is_zero(&curve.a24_minus)) {
             return Err(Error::SingularCurve);
         }
         let point = Point::affine(f, wire::random_element(f, &mut self.random));
         let bits =
             (0..8 * self.order.len()).rev().map(|i| f.mask(self.order[i / 8] >> (i % 8) & 1));
-        if f.is_zero(&point.ladder(f, &curve.plus, bits).z).into() {
+        if f.is_zero(&point.ladder(f, &curve.a24_plus, bits).z).into() {
             Ok(())
         } else {
             Err(Error::OrdinaryCurve)

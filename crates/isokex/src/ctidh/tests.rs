@@ -1,7 +1,10 @@
 use alloc::vec;
 
-use isokex_field::audit::{Bounds, Limits};
-use isokex_field::{Modulus, PrimeField, PrimeJob, run_fp};
+use isokex_field::audit::Limits;
+use isokex_field::{
+    Arithmetic, Codec, Job, Modulus, Natural, Portable, Prime, PrimeField, at_every_width,
+    emulated, prime, run,
+};
 use shake::{ExtendableOutput, Shake256, Shake256Reader, Update};
 
 use super::parameters::{
@@ -16,19 +19,46 @@ fn seeded() -> Shake256Reader {
 
 #[test]
 fn no_lazy_sum_can_overflow() {
-    fn check<M: Modulus>(parameters: &'static Parameters) {
-        let (f, secret, bytes) = (
-            Bounds(Limits::of_fp::<M>()),
-            &vec![0; parameters.primes.len()],
-            &mut vec![0; M::BYTES],
-        );
-        Acting { parameters, secret, bytes, random: &mut seeded() }.run(f);
-        assert!(Validating { bytes, order: bytes, random: seeded() }.run(f).is_err());
+    fn check<M: Prime>(parameters: &'static Parameters) {
+        let (secret, bytes) = (&vec![0; parameters.primes.len()], &mut vec![0; M::BYTES]);
+        at_every_width!(Limits::of_fp::<M>(), |f| {
+            Acting { parameters, secret, bytes, random: &mut seeded() }.act(f);
+            let validating = Validating { bytes, order: bytes, random: seeded() };
+            assert!(validating.validate_vartime(f).is_err());
+        });
     }
     check::<P511>(&CTIDH_511);
     check::<P511>(&CTIDH_512);
     check::<P1020>(&CTIDH_1024);
     check::<P2047>(&CTIDH_2048);
+}
+
+/// CTIDH-1024's primes do not fit one ladder's scalar, which a layout of four or more products a
+/// round uses.
+#[test]
+fn a_long_prime_walks_alike_in_wide_rounds() {
+    prime!(Wide = P1020::P);
+
+    fn one_round<F: PrimeField>(f: F) -> [u8; 128] {
+        let (random, secret, mut bytes) = (&mut seeded(), [1; 130], [0; 128]);
+        let mut walk = Walk::new(f, &CTIDH_1024, &secret, wire::decode(f, &bytes), random);
+        walk.round();
+        wire::encode(f, &walk.curve, &mut bytes);
+        bytes
+    }
+    let on_words = one_round(Portable.fp::<P1020>());
+    assert!(on_words != [0; 128] && on_words == one_round(emulated().fp::<Wide>()));
+}
+
+#[test]
+fn a_key_of_any_length_has_its_radix() {
+    prime!(Short = Natural::from_u32(419));
+    let (f, mut bytes) = (Portable.fp::<Short>(), [0; 2]);
+    for len in [1, 2, 3, 40, 61] {
+        f.encode(&wire::radix(f, len), 0, &mut bytes);
+        let expected = (0..len).fold(1, |power, _| power * 256 % 419u32);
+        assert_eq!(u32::from(u16::from_le_bytes(bytes)), expected);
+    }
 }
 
 /// Counts the successes of batch 0 in rounds in which only the first `batches` are unfinished.
@@ -38,10 +68,15 @@ struct Successes {
     rounds: u32,
 }
 
-impl PrimeJob for Successes {
+impl Job for Successes {
     type Output = u32;
 
-    fn run<F: PrimeField>(self, f: F) -> u32 {
+    fn stack<A: Arithmetic>(&self) -> usize {
+        super::STACK
+    }
+
+    fn run<A: Arithmetic>(self, arithmetic: A) -> u32 {
+        let f = arithmetic.fp::<P511>();
         let (random, curve) = (&mut seeded(), wire::decode(f, &[0; 64]));
         let mut count = 0;
         for _ in 0..self.rounds {
@@ -62,7 +97,7 @@ fn the_success_rate_does_not_depend_on_the_prime() {
     for ([three, five], batches) in [([1, 0], 1), ([0, 1], 1), ([0, -1], 2), ([0, 0], 2)] {
         let mut secret = [0; 74];
         secret[..3].copy_from_slice(&[three, five, 1].map(i8::cast_unsigned));
-        let count = run_fp::<P511, _>(Successes { secret, batches, rounds: ROUNDS });
+        let count = run(Successes { secret, batches, rounds: ROUNDS });
         // The standard deviation is 18. Without the coin, 5 would succeed 200 times more often.
         assert!(count.abs_diff(2 * ROUNDS / 3) < 60, "{count} successes for {:?}", &secret[..2]);
     }

@@ -19,7 +19,7 @@ use crate::reveal::revealed;
 /// How many of a round's largest primes go last.
 const POSTPONED: usize = 2;
 
-/// A walk in progress. It lives on the stack that the field's dispatch wipes.
+/// A walk in progress. It lives on the stack that `isokex_field::run` wipes.
 pub(super) struct Walk<'a, F: PrimeField, R> {
     f: F,
     parameters: &'static Parameters,
@@ -164,18 +164,21 @@ impl<'a, F: PrimeField, R: XofReader> Walk<'a, F, R> {
             later.iter().for_each(|step| self.multiply(step, core::slice::from_mut(&mut point)));
             return point;
         }
-        if later.is_empty() {
-            return point;
+        let mut later = later.iter().peekable();
+        while later.peek().is_some() {
+            // One ladder takes as many primes as surely fit its scalar. Their `bound` is public.
+            let (mut product, mut bound) = (1u128, 1u128);
+            let largest =
+                |step: &Step| self.parameters.primes[self.batch(step).primes.end - 1].into();
+            while let Some(step) = later.next_if(|step| bound.checked_mul(largest(step)).is_some())
+            {
+                bound *= largest(step);
+                product = product.wrapping_mul(step.prime.into());
+            }
+            let bits = (0..=bound.ilog2()).rev().map(|i| self.f.mask((product >> i) as u8 & 1));
+            point = point.projective_ladder(self.f, &self.curve, bits);
         }
-        let (mut product, mut bound) = (1u128, 1u128);
-        for step in later {
-            let largest = self.parameters.primes[self.batch(step).primes.end - 1];
-            bound =
-                bound.checked_mul(largest.into()).expect("only the smallest prime has four lanes");
-            product = product.wrapping_mul(step.prime.into());
-        }
-        let bits = (0..=bound.ilog2()).rev().map(|i| self.f.mask((product >> i) as u8 & 1));
-        point.projective_ladder(self.f, &self.curve, bits)
+        point
     }
 
     fn multiply(&self, step: &Step, points: &mut [Point<F::Elem>]) {

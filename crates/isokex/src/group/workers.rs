@@ -11,7 +11,7 @@ pub(super) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) 
     use std::sync::mpsc::{self, RecvTimeoutError::Timeout};
     use std::{panic, thread};
 
-    use isokex_field::wiping_stack;
+    use isokex_field::{WithoutField, run};
 
     use crate::primitive::interrupt::{self, checkpoint};
 
@@ -29,7 +29,7 @@ pub(super) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) 
             let help = move || {
                 let _at_work = at_work;
                 // The system keeps an ended thread's stack for the next one.
-                interrupt::watch(watcher, || wiping_stack::<{ 32 << 10 }, _>(drain))
+                interrupt::watch(watcher, || run(WithoutField { stack: 32 << 10, work: drain }))
             };
             // A thread that cannot start leaves its share to the others.
             thread::Builder::new().spawn_scoped(scope, help).ok()

@@ -15,7 +15,7 @@ use alloc::vec::Vec;
 
 use fearless_simd::Level;
 use hmac::{Hmac, KeyInit, Mac};
-use isokex_field::wiping_stack;
+use isokex_field::{WithoutField, run};
 use sha2::{Digest, Sha256};
 use subtle::{Choice, ConditionallySelectable};
 use zeroize::Zeroizing;
@@ -35,7 +35,10 @@ impl NativeKem for Hrss {
     }
 
     fn generate(&self, source: &mut Random<'_>) -> Result<Arc<dyn KemSecret>, Error> {
-        wiping_stack::<KEYGEN_STACK, _>(|| DecapsulationKey::expand(random(source)?))
+        run(WithoutField {
+            stack: KEYGEN_STACK,
+            work: || DecapsulationKey::expand(random(source)?),
+        })
     }
 
     fn parse_secret(&self, secret: &[u8]) -> Result<Arc<dyn KemSecret>, Error> {
@@ -55,7 +58,7 @@ impl NativeKem for Hrss {
     }
 
     fn encap(&self, public: &[u8], source: &mut Random<'_>) -> Result<Encapsulation, Error> {
-        wiping_stack::<STACK, _>(|| encap(public, source))
+        run(WithoutField { stack: STACK, work: || encap(public, source) })
     }
 }
 
@@ -87,7 +90,7 @@ impl KemSecret for DecapsulationKey {
 
     /// As in BoringSSL, even a wrong length gives the rejection secret.
     fn decap(&self, ciphertext: &[u8], _: &mut Random<'_>) -> Result<SecretBytes, Error> {
-        Ok(wiping_stack::<STACK, _>(|| self.open(ciphertext)))
+        Ok(run(WithoutField { stack: STACK, work: || self.open(ciphertext) }))
     }
 }
 

@@ -1,9 +1,8 @@
 //! Leaks inside a real vector kernel, which the tracer must find.
 
 use std::hint::black_box;
-use std::ops::Range;
 
-use isokex_field::{Field, MersenneField, MersenneJob, run_mersenne};
+use isokex_field::{Arithmetic, Field, Job, run};
 use rand_core::Rng;
 
 use crate::operations::Operation;
@@ -14,7 +13,7 @@ pub(super) const DIVISION: &str = "planted division";
 
 pub(super) fn operation(name: &str) -> Option<Operation> {
     let leak = [BRANCH, ADDRESS, DIVISION].iter().position(|&leak| leak == name)?;
-    Some(Box::new(move |rng| run_mersenne(&mut Powers { leak, secret: rng.next_u64() }, 1)))
+    Some(Box::new(move |rng| run(Powers { leak, secret: rng.next_u64() })))
 }
 
 struct Powers {
@@ -22,8 +21,15 @@ struct Powers {
     secret: u64,
 }
 
-impl MersenneJob for Powers {
-    fn run<F: MersenneField>(&mut self, f: F, _: Range<usize>) {
+impl Job for Powers {
+    type Output = ();
+
+    fn stack<A: Arithmetic>(&self) -> usize {
+        16 << 10
+    }
+
+    fn run<A: Arithmetic>(self, arithmetic: A) {
+        let f = arithmetic.mersenne();
         let (table, mut power) = ([3, 5].map(|n| f.constant(n)), f.constant(2));
         f.fused(
             #[inline(always)]

@@ -58,12 +58,14 @@ impl Tracer<'_> {
     }
 
     pub(crate) fn curve(self) -> Curve<Value> {
-        let [plus, minus, four_c] = CURVE.map(Value::In);
-        Curve { plus, minus, four_c }
+        let [a24_plus, a24_minus, four_c] = CURVE.map(Value::In);
+        Curve { a24_plus, a24_minus, four_c }
     }
 
     pub(crate) fn set_curve(self, curve: &Curve<Value>) {
-        for (register, value) in CURVE.into_iter().zip([curve.plus, curve.minus, curve.four_c]) {
+        for (register, value) in
+            CURVE.into_iter().zip([curve.a24_plus, curve.a24_minus, curve.four_c])
+        {
             self.set(register, value);
         }
     }

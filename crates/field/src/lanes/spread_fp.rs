@@ -7,8 +7,8 @@ use core::marker::PhantomData;
 
 use subtle::Choice;
 
-use super::convert::{carried, limbs_of, words_of};
-use super::rows::{Group, ROWS, Rows};
+use super::convert::{carried, limbs_of, subtract_if_not_below, words_of};
+use super::rows::{LaneGroup, ROWS, Rows, max_weight};
 use super::{Lanes, Vector};
 use crate::integer::{self, below_p, spread, zero_mask};
 use crate::modulus::Digits;
@@ -16,14 +16,14 @@ use crate::words::Mask;
 use crate::{Array, Backend, Codec, Field, Layout, MAX_TERMS, Modulus, PrimeField, Term, divsteps};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Spread<M, S>(S, PhantomData<M>);
+pub(crate) struct SpreadFp<M, S>(S, PhantomData<M>);
 
 type Elem<M> = <M as Modulus>::Eights<Vector>;
 
 /// One item for each group. There are at most four, and the rest are ignored.
 type PerGroup<T> = [T; 4];
 
-impl<M: Modulus, S: Lanes> Spread<M, S> {
+impl<M: Modulus, S: Lanes> SpreadFp<M, S> {
     #[inline(always)]
     pub(crate) fn new(lanes: S) -> Self {
         Self(lanes, PhantomData)
@@ -41,7 +41,7 @@ impl<M: Modulus, S: Lanes> Spread<M, S> {
 
     #[inline(always)]
     fn multiply(self, x: PerGroup<&Elem<M>>, y: PerGroup<&Elem<M>>, products: &mut [Elem<M>]) {
-        let group = Group::<M, S>::new(self.0);
+        let group = LaneGroup::<M, S>::new(self.0);
         kernel!(self.0, self.scatter(&group.product(&self.gather(x), &self.gather(y)), products));
     }
 
@@ -50,7 +50,7 @@ impl<M: Modulus, S: Lanes> Spread<M, S> {
         if let [[x, y]] = *factors {
             return self.multiply(x, y, sums);
         }
-        let group = Group::<M, S>::new(self.0);
+        let group = LaneGroup::<M, S>::new(self.0);
         kernel!(self.0, {
             let rows =
                 inlined!(|t: usize| [self.gather(factors[t][0]), self.gather(factors[t][1])]);
@@ -90,7 +90,7 @@ impl<M: Modulus, S: Lanes> Spread<M, S> {
     fn from_limbs(limbs: &[u64]) -> Elem<M> {
         let mut elem = Elem::<M>::splat(Vector::ZERO);
         for (i, &limb) in limbs[..M::LIMBS.len].iter().enumerate() {
-            let position = Group::<M, S>::position(i);
+            let position = LaneGroup::<M, S>::position(i);
             elem[position / 8].0[position % 8] = limb;
         }
         elem
@@ -99,7 +99,7 @@ impl<M: Modulus, S: Lanes> Spread<M, S> {
     fn carried_limbs(reduced: &Elem<M>) -> M::Limbs<u64> {
         let mut limbs = M::Limbs::splat(0);
         for (i, limb) in limbs.as_mut().iter_mut().enumerate() {
-            let position = Group::<M, S>::position(i);
+            let position = LaneGroup::<M, S>::position(i);
             *limb = reduced[position / 8].0[position % 8];
         }
         carried::<M>(&limbs, &[0; 40])
@@ -115,21 +115,17 @@ impl<M: Modulus, S: Lanes> Spread<M, S> {
         let one = &Self::from_limbs(&const { M::LIMBS.power_of_two(0) });
         // Lifted factors can bring this product to 3p, which would not fit the words.
         let mut limbs = Self::carried_limbs(&self.mul(a, one));
-        let lower = carried::<M>(&limbs, &const { M::LIMBS.negated_multiple(1) });
-        let keep = spread(lower[M::LIMBS.len - 1] >> 51);
-        for (limb, lower) in limbs.as_mut().iter_mut().zip(lower.as_ref()) {
-            *limb = *limb & keep | lower & !keep;
-        }
+        subtract_if_not_below::<M>(&mut limbs, &const { M::LIMBS.negated_multiple(1) });
         below_p::<M>(&words_of::<M>(&limbs))
     }
 }
 
-impl<M: Modulus, S: Lanes> Field for Spread<M, S> {
+impl<M: Modulus, S: Lanes> Field for SpreadFp<M, S> {
     type Elem = Elem<M>;
     type Mask = Mask;
-    type Fused = Spread<M, S::Inside>;
+    type Fused = SpreadFp<M, S::Inside>;
 
-    const WIDTH: usize = 8 / Group::<M, S>::LANES;
+    const WIDTH: usize = 8 / LaneGroup::<M, S>::LANES;
 
     fn constant(self, value: u32) -> Elem<M> {
         match value {
@@ -182,13 +178,18 @@ impl<M: Modulus, S: Lanes> Field for Spread<M, S> {
 
     #[inline(always)]
     fn fused<R>(self, work: impl FnOnce(Self::Fused) -> R) -> R {
-        kernel!(self.0, work(Spread::new(self.0.inside())))
+        kernel!(self.0, work(SpreadFp::new(self.0.inside())))
     }
 }
 
-impl<M: Modulus, S: Lanes> Codec for Spread<M, S> {
+impl<M: Modulus, S: Lanes> Codec for SpreadFp<M, S> {
     const LAYOUT: Layout = Layout::Packed;
     const BACKEND: Option<Backend> = Some(S::BACKEND);
+    const MAX_WEIGHT: u64 = max_weight::<M>();
+
+    fn encoded_len(self) -> usize {
+        M::BYTES
+    }
 
     fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Elem<M> {
         self.import(&integer::decode::<M, 1>(bytes_of_lane(0))[0])
@@ -208,7 +209,7 @@ impl<M: Modulus, S: Lanes> Codec for Spread<M, S> {
     }
 }
 
-impl<M: Modulus, S: Lanes> PrimeField for Spread<M, S> {
+impl<M: Modulus, S: Lanes> PrimeField for SpreadFp<M, S> {
     fn sums<'a>(
         self,
         results: &mut [Elem<M>],

@@ -1,14 +1,14 @@
-//! The boundary between formulas and arithmetic.
+//! What every formula is written against: sums, and rounds of independent products.
 
 use core::ops::BitXor;
 
-use crate::{Backend, Form, Modulus};
-
 /// A finite field, as a value: a proof of CPU support, a modulus, or a reference to a recorder.
 ///
-/// No method branches on an element or a mask, or derives an address from one. Sums and differences
-/// may be left unreduced; [`crate::audit::Bounds`] checks that a formula stays within what every
-/// back end allows.
+/// No method branches on an element or a mask, or derives an address from one.
+///
+/// Sums and differences may be left unreduced. A product, a constant or a decoded value has *weight* 1,
+/// and the weight of a sum is the sum of its terms' weights. [`crate::audit::Bounds`] checks that no
+/// factor in a formula is heavier than some back end allows.
 pub trait Field: Copy {
     /// One element, or one for each of several independent operations.
     type Elem: Clone;
@@ -66,6 +66,18 @@ pub trait Field: Copy {
         square
     }
 
+    /// `-a`.
+    #[inline(always)]
+    fn neg(self, a: &Self::Elem) -> Self::Elem {
+        self.sub(&self.constant(0), a)
+    }
+
+    /// The same value with weight 1. It costs a product.
+    #[inline(always)]
+    fn reduce(self, a: &Self::Elem) -> Self::Elem {
+        self.mul(a, &self.constant(1))
+    }
+
     /// Sets `a` to `b` where `mask` is set.
     #[inline(always)]
     fn assign(self, mask: Self::Mask, a: &mut Self::Elem, b: &Self::Elem) {
@@ -77,29 +89,6 @@ pub trait Field: Copy {
     fn sum_diff(self, a: &Self::Elem, b: &Self::Elem) -> [Self::Elem; 2] {
         [self.add(a, b), self.sub(a, b)]
     }
-}
-
-/// A field whose elements come from bytes and go back to them.
-///
-/// An Fp value is little-endian in [`Modulus::BYTES`] bytes. An Fp2 value is its real part, then its
-/// imaginary part.
-pub trait Codec: Field {
-    /// How elements are laid out, which decides the costs and the tables that apply.
-    const LAYOUT: Layout;
-    /// The back end that does the work, if this field computes values.
-    const BACKEND: Option<Backend>;
-
-    /// Reads one element for each lane. Values of p or more are reduced.
-    fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Self::Elem;
-
-    /// Writes one lane of `a`, fully reduced.
-    fn encode(self, a: &Self::Elem, lane: usize, bytes: &mut [u8]);
-
-    /// The mask whose lane `i` is bit `i` of `bits`.
-    fn mask(self, bits: u8) -> Self::Mask;
-
-    /// Copies a public constant, prepared by [`Form::store`] for this layout, into every lane.
-    fn load(self, digits: &[u64]) -> Self::Elem;
 }
 
 /// One product of a round.
@@ -139,38 +128,6 @@ impl<E> Clone for Term<'_, E> {
 }
 
 impl<E> Copy for Term<'_, E> {}
-
-/// How a back end lays out an element.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
-    /// 64-bit words; one product at a time.
-    Words,
-    /// 52-bit limbs; the products of a round share the vector lanes.
-    Packed,
-    /// 52-bit limbs; each lane belongs to an operation of its own.
-    Batch,
-}
-
-impl Layout {
-    /// Every layout, in the order of `layout as usize`.
-    pub const ALL: [Self; 3] = [Self::Words, Self::Packed, Self::Batch];
-
-    /// How many independent operations an element carries.
-    pub const fn lanes(self) -> usize {
-        match self {
-            Self::Words | Self::Packed => 1,
-            Self::Batch => crate::MAX_LANES,
-        }
-    }
-
-    /// The Montgomery form in which this layout holds values modulo `M`.
-    pub const fn form<M: Modulus>(self) -> &'static Form {
-        match self {
-            Self::Words => M::WORDS,
-            Self::Packed | Self::Batch => M::LIMBS,
-        }
-    }
-}
 
 /// The items of [`Field`] for an implementation that gains nothing from fusing.
 #[macro_export]

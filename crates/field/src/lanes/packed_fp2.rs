@@ -9,11 +9,11 @@ use subtle::Choice;
 
 use super::{Lanes, Montgomery, Parts, Radix, Vector};
 use crate::integer::spread;
-use crate::words::{Mask, Portable, Scalar};
+use crate::words::{Mask, Portable, WordField};
 use crate::{Array, Backend, Codec, Field, Layout, Modulus, QuadraticField, Term};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Packed<M, S>(S, PhantomData<M>);
+pub(crate) struct PackedFp2<M, S>(S, PhantomData<M>);
 
 type Elem<M> = <M as Modulus>::Quads<Vector>;
 type Limbs<M> = <M as Modulus>::Limbs<Vector>;
@@ -44,9 +44,9 @@ impl PackedKernel {
     }
 }
 
-impl<M: Modulus, S: Lanes> Packed<M, S> {
+impl<M: Modulus, S: Lanes> PackedFp2<M, S> {
     /// The same Fp2 on words, for what is rare or serial.
-    const WORDS: Scalar<M, Portable, 2> = Montgomery::<M>::WORDS;
+    const WORDS: WordField<M, Portable, 2> = Montgomery::<M>::WORDS;
 
     #[inline(always)]
     pub(crate) fn new(lanes: S) -> Self {
@@ -215,15 +215,15 @@ impl<M: Modulus, S: Lanes> Packed<M, S> {
 
     #[inline(never)]
     fn from_words(a: &[M::Words; 2]) -> Elem<M> {
-        Self::from_parts(&Montgomery::<M>::from_words(a))
+        Self::from_limbs(&Montgomery::<M>::from_words(a))
     }
 
     #[inline(never)]
     fn to_words(a: &Elem<M>) -> [M::Words; 2] {
-        Montgomery::<M>::to_words(&Self::parts(a)).0
+        Montgomery::<M>::to_words(&Self::limbs(a)).0
     }
 
-    fn from_parts(parts: &Parts<Montgomery<M>>) -> Elem<M> {
+    fn from_limbs(parts: &Parts<Montgomery<M>>) -> Elem<M> {
         let mut elem = Elem::<M>::splat(Vector::ZERO);
         for i in 0..2 * M::LIMBS.len {
             elem[i / 8].0[i % 8] = parts[i % 2][i / 2];
@@ -231,7 +231,7 @@ impl<M: Modulus, S: Lanes> Packed<M, S> {
         elem
     }
 
-    fn parts(elem: &Elem<M>) -> Parts<Montgomery<M>> {
+    fn limbs(elem: &Elem<M>) -> Parts<Montgomery<M>> {
         let mut parts = [M::Limbs::splat(0); 2];
         for i in 0..2 * M::LIMBS.len {
             parts[i % 2][i / 2] = elem[i / 8].0[i % 8];
@@ -240,10 +240,10 @@ impl<M: Modulus, S: Lanes> Packed<M, S> {
     }
 }
 
-impl<M: Modulus, S: Lanes> Field for Packed<M, S> {
+impl<M: Modulus, S: Lanes> Field for PackedFp2<M, S> {
     type Elem = Elem<M>;
     type Mask = Mask;
-    type Fused = Packed<M, S::Inside>;
+    type Fused = PackedFp2<M, S::Inside>;
 
     const WIDTH: usize = 4;
 
@@ -256,7 +256,7 @@ impl<M: Modulus, S: Lanes> Field for Packed<M, S> {
             1 => parts[0].as_mut().copy_from_slice(&one[..M::LIMBS.len]),
             _ => parts = Montgomery::<M>::from_words(&Self::WORDS.constant(value)),
         }
-        Self::from_parts(&parts)
+        Self::from_limbs(&parts)
     }
 
     #[inline(always)]
@@ -299,13 +299,18 @@ impl<M: Modulus, S: Lanes> Field for Packed<M, S> {
 
     #[inline(always)]
     fn fused<T>(self, work: impl FnOnce(Self::Fused) -> T) -> T {
-        kernel!(self.0, work(Packed::new(self.0.inside())))
+        kernel!(self.0, work(PackedFp2::new(self.0.inside())))
     }
 }
 
-impl<M: Modulus, S: Lanes> Codec for Packed<M, S> {
+impl<M: Modulus, S: Lanes> Codec for PackedFp2<M, S> {
     const LAYOUT: Layout = Layout::Packed;
     const BACKEND: Option<Backend> = Some(S::BACKEND);
+    const MAX_WEIGHT: u64 = Montgomery::<M>::MAX_WEIGHT;
+
+    fn encoded_len(self) -> usize {
+        2 * M::BYTES
+    }
 
     #[inline(never)]
     fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Elem<M> {
@@ -332,12 +337,12 @@ impl<M: Modulus, S: Lanes> Codec for Packed<M, S> {
     }
 }
 
-impl<M: Modulus, S: Lanes> QuadraticField for Packed<M, S> {
+impl<M: Modulus, S: Lanes> QuadraticField for PackedFp2<M, S> {
     #[inline(never)]
     fn conjugate(self, a: &Elem<M>) -> Elem<M> {
-        let [re, mut im] = Self::parts(a);
+        let [re, mut im] = Self::limbs(a);
         im.as_mut().iter_mut().for_each(|limb| *limb = limb.wrapping_neg());
-        self.mul(&Self::from_parts(&[re, im]), &self.constant(1))
+        self.mul(&Self::from_limbs(&[re, im]), &self.constant(1))
     }
 
     fn part_is_square(self, a: &Elem<M>, part: usize) -> Choice {
@@ -345,6 +350,6 @@ impl<M: Modulus, S: Lanes> QuadraticField for Packed<M, S> {
     }
 
     fn sqrt(self, a: &Elem<M>) -> Elem<M> {
-        Self::from_words(&Scalar::<M, _, 2>::new(self.0.multiplier()).sqrt(&Self::to_words(a)))
+        Self::from_words(&WordField::<M, _, 2>::new(self.0.word_kernel()).sqrt(&Self::to_words(a)))
     }
 }

@@ -2,7 +2,7 @@
 
 use subtle::Choice;
 
-use crate::Codec;
+use super::Codec;
 
 /// The most terms in one of [`PrimeField::sums`].
 pub const MAX_TERMS: usize = 8;

@@ -2,13 +2,13 @@
 
 use core::marker::PhantomData;
 
+use super::Filling;
 use super::{Lanes, Limbs, Parts, Radix, Vector};
-use crate::integer::opaque;
-use crate::place::{Filled, Filling, OneByOne, Place, build};
+use crate::place::{Filled, OneByOne, Place, build};
 use crate::{Array, Backend, Codec, Field, Layout, MAX_LANES, Term};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Batch<R, S>(S, PhantomData<R>);
+pub(crate) struct BatchFp2<R, S>(S, PhantomData<R>);
 
 /// The real parts, then the imaginary parts.
 type Elem<R> = [Limbs<R>; 2];
@@ -16,7 +16,7 @@ type Elem<R> = [Limbs<R>; 2];
 /// A multiplicand in the making, and its latest limb.
 type Prepared<'a, R> = (&'a mut Filling<Limbs<R>>, Vector);
 
-impl<R: Radix, S: Lanes> Batch<R, S> {
+impl<R: Radix, S: Lanes> BatchFp2<R, S> {
     #[inline(always)]
     pub(crate) fn new(lanes: S) -> Self {
         Self(lanes, PhantomData)
@@ -53,7 +53,7 @@ impl<R: Radix, S: Lanes> Batch<R, S> {
     }
 }
 
-impl<R: Radix, S: Lanes> OneByOne for Batch<R, S> {
+impl<R: Radix, S: Lanes> OneByOne for BatchFp2<R, S> {
     /// Gauss's three products: with k = (a + b) c, (a + bi)(c + di) = k - b (c + d) + (k + a (d - c)) i.
     #[inline(always)]
     fn product<'a>(
@@ -122,10 +122,10 @@ impl<R: Radix, S: Lanes> OneByOne for Batch<R, S> {
     }
 }
 
-impl<R: Radix, S: Lanes> Field for Batch<R, S> {
+impl<R: Radix, S: Lanes> Field for BatchFp2<R, S> {
     type Elem = Elem<R>;
     type Mask = Vector;
-    type Fused = Batch<R, R::InBatch<S>>;
+    type Fused = BatchFp2<R, R::InBatch<S>>;
 
     #[inline(never)]
     fn constant(self, value: u32) -> Elem<R> {
@@ -156,7 +156,7 @@ impl<R: Radix, S: Lanes> Field for Batch<R, S> {
         if const { R::SHORT } {
             kernel!(self.0, {
                 let (f, mut products) = (
-                    Batch::<R, _>::new(self.0.inside()),
+                    BatchFp2::<R, _>::new(self.0.inside()),
                     [[Limbs::<R>::splat(Vector::ZERO); 2]; N],
                 );
                 unrolled!(n in N, {
@@ -174,7 +174,7 @@ impl<R: Radix, S: Lanes> Field for Batch<R, S> {
         R::fuse_batch(
             self.0,
             #[inline(always)]
-            |lanes| work(Batch::new(lanes)),
+            |lanes| work(BatchFp2::new(lanes)),
         )
     }
 
@@ -194,9 +194,14 @@ impl<R: Radix, S: Lanes> Field for Batch<R, S> {
     }
 }
 
-impl<R: Radix, S: Lanes> Codec for Batch<R, S> {
+impl<R: Radix, S: Lanes> Codec for BatchFp2<R, S> {
     const LAYOUT: Layout = Layout::Batch;
     const BACKEND: Option<Backend> = Some(S::BACKEND);
+    const MAX_WEIGHT: u64 = R::MAX_WEIGHT;
+
+    fn encoded_len(self) -> usize {
+        R::WORDS.encoded_len()
+    }
 
     fn decode<'a>(self, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Elem<R> {
         let decode = |lane| R::from_words(&R::WORDS.decode(|_| bytes_of_lane(lane)));
@@ -215,11 +220,7 @@ impl<R: Radix, S: Lanes> Codec for Batch<R, S> {
     #[inline(always)]
     fn mask(self, bits: u8) -> Vector {
         let s = self.0;
-        // A lane that holds its own bit is small and positive, so its negation has all high bits set.
-        kernel!(s, {
-            let own = s.and(s.splat(opaque(bits.into())), Vector([1, 2, 4, 8, 16, 32, 64, 128]));
-            s.shift_right::<63>(s.sub(Vector::ZERO, own))
-        })
+        kernel!(s, s.lane_mask(bits))
     }
 
     #[inline(always)]

@@ -1,16 +1,17 @@
-//! Every prime of isokex, from its formula.
+//! Every prime of isokex, from its formula, for the tests and the fuzzer of the field layer.
+#![allow(missing_docs, reason = "each is named for its length in bits")]
 
-use isokex_field::{Natural, modulus};
+use isokex_field::{Natural, prime};
 
-modulus!(pub(crate) P434 = smooth(&[(2, 216), (3, 137)]));
-modulus!(pub(crate) P503 = smooth(&[(2, 250), (3, 159)]));
-modulus!(pub(crate) P610 = smooth(&[(2, 305), (3, 192)]));
-modulus!(pub(crate) P747 = smooth(&[(2, 260), (3, 153), (5, 105)]));
-modulus!(pub(crate) P751 = smooth(&[(2, 372), (3, 239)]));
-modulus!(pub(crate) P127 = smooth(&[(2, 127)]));
-modulus!(pub(crate) P511 = csidh(373, 0, 587));
-modulus!(pub(crate) P1020 = csidh(733, 0, 983));
-modulus!(pub(crate) P2047 = csidh(1459, 5, 3413));
+prime!(pub P434 = smooth(&[(2, 216), (3, 137)]));
+prime!(pub P503 = smooth(&[(2, 250), (3, 159)]));
+prime!(pub P610 = smooth(&[(2, 305), (3, 192)]));
+prime!(pub P747 = smooth(&[(2, 260), (3, 153), (5, 105)]));
+prime!(pub P751 = smooth(&[(2, 372), (3, 239)]));
+prime!(pub P127 = smooth(&[(2, 127)]));
+prime!(pub P511 = csidh(373, 0, 587), ifma: Spread);
+prime!(pub P1020 = csidh(733, 0, 983), ifma: Spread);
+prime!(pub P2047 = csidh(1459, 5, 3413), ifma: Spread);
 
 /// One less than a product of prime powers.
 const fn smooth(powers: &[(u32, u32)]) -> Natural {

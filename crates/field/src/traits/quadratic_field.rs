@@ -2,7 +2,8 @@
 
 use subtle::Choice;
 
-use crate::Codec;
+use super::codec::MAX_ENCODED_LEN;
+use super::{Codec, PrimeField};
 
 /// Fp2 for one operation.
 pub trait QuadraticField: Codec {
@@ -15,6 +16,21 @@ pub trait QuadraticField: Codec {
 
     /// One of the roots of the square `a`, which has weight 1.
     fn sqrt(self, a: &Self::Elem) -> Self::Elem;
+
+    /// The real and the imaginary part of `a`, in the field `base` of the same prime.
+    fn parts<B: PrimeField>(self, base: B, a: &Self::Elem) -> [B::Elem; 2] {
+        let mut bytes = [0; MAX_ENCODED_LEN];
+        self.encode(a, 0, &mut bytes[..self.encoded_len()]);
+        [0, 1].map(|part| base.decode(|_| &bytes[part * base.encoded_len()..]))
+    }
+
+    /// The element with this real and imaginary part, from the field `base` of the same prime.
+    fn join<B: PrimeField>(self, base: B, [real, imaginary]: &[B::Elem; 2]) -> Self::Elem {
+        let mut bytes = [0; MAX_ENCODED_LEN];
+        base.encode(real, 0, &mut bytes);
+        base.encode(imaginary, 0, &mut bytes[base.encoded_len()..]);
+        self.decode(|_| &bytes)
+    }
 
     /// Whether `a` is a square, which it is if its norm is one in Fp. The answer for zero is arbitrary.
     fn is_square(self, a: &Self::Elem) -> Choice {

@@ -1,0 +1,12 @@
+//! The boundary between formulas and arithmetic. A formula asks for the least of these traits that
+//! it needs, and then runs on every prime and back end.
+
+mod codec;
+mod field;
+mod prime_field;
+mod quadratic_field;
+
+pub use codec::{Codec, Layout, MAX_LANES};
+pub use field::{Field, Term};
+pub use prime_field::{MAX_TERMS, PrimeField};
+pub use quadratic_field::QuadraticField;
