@@ -11,6 +11,7 @@ mod portable;
 mod taint;
 mod tool;
 mod tunnel;
+mod vectors;
 
 use std::process::ExitCode;
 
@@ -31,6 +32,7 @@ enum Task {
     Portable(portable::Args),
     Taint(taint::Args),
     Tunnel(tunnel::Args),
+    Vectors(vectors::Args),
 }
 
 fn main() -> ExitCode {
@@ -45,6 +47,7 @@ fn main() -> ExitCode {
         Task::Portable(args) => portable::run(&args),
         Task::Taint(args) => taint::run(&args),
         Task::Tunnel(args) => tunnel::run(&args),
+        Task::Vectors(args) => vectors::run(&args),
     };
     outcome.inspect_err(|error| eprintln!("error: {error:#}")).unwrap_or(ExitCode::FAILURE)
 }

@@ -20,6 +20,9 @@ pub(crate) struct Args {
     quick: bool,
 }
 
+/// Valgrind dies on AVX-512. `cargo xtask leaks steps` covers that back end.
+const NOT_UNDER_VALGRIND: &str = "ifma";
+
 /// The back ends that valgrind can run, and the parts of the names that `--quick` leaves out.
 const BACKENDS: [(&str, &[&str]); 3] = [
     ("emulated", &["sidh", "p503", "p610", "p751", "boringssl", "ctidh512", "1024", "2048"]),
@@ -47,11 +50,21 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     let names = String::from_utf8(tool::output(&mut Command::new(&harness))?)?;
     let is_wanted =
         |name: &&str| args.schemes.is_empty() || args.schemes.iter().any(|s| name.contains(s));
+    let all = String::from_utf8(tool::output(Command::new(&harness).arg("--back-ends"))?)?;
+    for backend in all.lines().filter(|&backend| backend != NOT_UNDER_VALGRIND) {
+        ensure!(BACKENDS.iter().any(|(name, _)| *name == backend), "add {backend} to BACKENDS");
+    }
+    // The harness lists the default scheme first. It is never left out on the quickest back end.
+    let default = ("adx", names.lines().next().unwrap_or_default());
     let runs = BACKENDS.into_iter().flat_map(|(backend, slow)| {
-        let is_kept = move |name: &&str| !(args.quick && slow.iter().any(|s| name.contains(s)));
+        let is_slow = move |name: &str| slow.iter().any(|part| name.contains(part));
+        let is_kept =
+            move |name: &&str| !(args.quick && is_slow(name)) || (backend, *name) == default;
         names.lines().filter(is_wanted).filter(is_kept).map(move |name| (backend, name))
     });
-    let runs: Vec<_> = runs.collect();
+    let mut runs: Vec<_> = runs.collect();
+    // The longest run goes first, so that the others fill the cores beside it.
+    runs.sort_by_key(|&run| run != default);
     ensure!(!runs.is_empty(), "no scheme has such a name");
 
     let failed = runs.iter().par_bridge().filter(|(backend, scheme)| {

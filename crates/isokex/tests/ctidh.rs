@@ -12,7 +12,14 @@ const SCHEMES: [Scheme; 4] =
 fn quota(backend: Backend, scheme: Scheme) -> usize {
     let slow =
         backend == Backend::Emulated || backend == Backend::Portable && scheme == Scheme::CTIDH2048;
-    if slow && std::env::var_os("ISOKEX_ALL_VECTORS").is_none() { 1 } else { usize::MAX }
+    if !slow || std::env::var_os("ISOKEX_ALL_VECTORS").is_some() {
+        return usize::MAX;
+    }
+    static SAID: std::sync::Once = std::sync::Once::new();
+    SAID.call_once(|| {
+        isokex_testing::skipped("most vectors on slow back ends; `cargo xtask vectors` runs them")
+    });
+    1
 }
 
 #[test]

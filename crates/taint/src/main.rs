@@ -15,7 +15,7 @@ use isokex::{Backend, Error, Kind, Scheme, SecretKey, Side};
 use isokex_field::taint::{conceal, is_watched};
 use rand_core::{TryCryptoRng, TryRng, utils};
 
-/// With no arguments, lists the schemes. Given a back end and a scheme, runs them and prints the
+/// With no arguments, lists the schemes, and with `--back-ends` the back ends. Given a back end and a scheme, runs them and prints the
 /// number of planted leaks.
 fn main() -> Result<()> {
     let schemes = [Scheme::ALL, isokex_broken::schemes::ALL].concat();
@@ -25,6 +25,10 @@ fn main() -> Result<()> {
         ring::NAMES.iter().for_each(|name| println!("{name}"));
         return Ok(());
     };
+    if backend == "--back-ends" {
+        Backend::ALL.iter().for_each(|backend| println!("{backend}"));
+        return Ok(());
+    }
     let backend: Backend = backend.parse()?;
     let name = args.next().context("no scheme given")?;
     ensure!(is_watched(), "this needs valgrind on x86-64: run `cargo xtask taint`");
@@ -59,11 +63,14 @@ fn single_operations(scheme: Scheme) -> Result<Vec<Vec<u8>>, Error> {
     conceal(stored.as_mut_slice());
     RawSecret::from_bytes(scheme.with_side(Side::B), &stored)?;
 
-    // The KEM covers both sides' actions. Where they are alike and costly, one agreement does.
+    // The KEM covers both sides' actions. Where they are alike and costly, one agreement does, and
+    // one hybrid stands for all in the KEM.
     if scheme.kind() == Kind::Commuting {
         keys.push(key.agree(key.public_key(), b"taint")?);
     }
-    if scheme.kind() != Kind::Commuting || scheme.status() == isokex::Status::Classical {
+    let is_cheap =
+        scheme.status() == isokex::Status::Classical || scheme == Scheme::X25519_CTIDH512;
+    if scheme.kind() != Kind::Commuting || is_cheap {
         let (mut ciphertext, sent) = key.public_key().encap(&mut Concealed)?;
         keys.extend([sent, key.decap(&ciphertext)?]);
         if scheme.kind() == Kind::Kem {
