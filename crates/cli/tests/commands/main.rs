@@ -18,6 +18,7 @@ mod raw;
 mod reports;
 #[path = "../support/rsp.rs"]
 mod rsp;
+mod seeds;
 
 use std::fs;
 use std::path::PathBuf;
