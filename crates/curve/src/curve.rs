@@ -45,7 +45,8 @@ impl<E: Clone> Curve<E> {
         f.assign(mask, &mut self.four_c, &other.four_c);
     }
 
-    /// xDBL: `[2]p`, by Montgomery's formula. 4M + 2S.
+    /// xDBL: `[2]p`, in 4M + 2S. The formula is Montgomery's
+    /// (<https://doi.org/10.1090/S0025-5718-1987-0866113-7>).
     #[doc(alias = "xDBL")]
     #[inline(always)]
     pub fn double<F: Field<Elem = E>>(&self, f: F, p: &Point<E>) -> Point<E> {
@@ -56,7 +57,8 @@ impl<E: Clone> Curve<E> {
         f.round([Mul(c_v, u), Mul(four_xz, &f.add(c_v, a_xz))]).into()
     }
 
-    /// xTPL: `[3]p`, after Faz-Hernandez, Lopez, Ochoa-Jimenez and Rodriguez-Henriquez. 7M + 5S.
+    /// xTPL: `[3]p`, in 7M + 5S. The formula is by Faz-Hernandez, Lopez, Ochoa-Jimenez and
+    /// Rodriguez-Henriquez (<https://eprint.iacr.org/2017/1015>).
     ///
     /// Compressed SIKE's bytes depend on this scaling: (X (g + h)^2 : Z (g - h)^2), up to a factor in Fp.
     #[doc(alias = "xTPL")]

@@ -132,8 +132,10 @@ impl Degree for Two {
     }
 }
 
-/// Degree 3: x goes to x (tx - 1)^2/(x - t)^2. Costello and Hisil's formulas: 2M + 3S for the curve
-/// and 4M + 2S for a point.
+/// Degree 3: x goes to x (tx - 1)^2/(x - t)^2.
+///
+/// Costello and Hisil's formulas (<https://eprint.iacr.org/2017/504>): 2M + 3S for the curve and
+/// 4M + 2S for a point.
 ///
 /// Compressed SIKE's bytes depend on the scaling, up to a factor in Fp: A + 2C = (X - Z)(3X + Z)^3 and
 /// A - 2C = (X + Z)(3X - Z)^3 for the kernel (X : Z), and an image keeps its own X and Z as factors.

@@ -21,8 +21,9 @@ impl<E: Clone> Extended<E> {
         Self([0, 1, 1, 0].map(|value| f.constant(value)))
     }
 
-    /// The unified sum of Hisil, Wong, Carter and Dawson, "Twisted Edwards curves revisited". It has no
-    /// exceptions among points of odd order. 9M, in two rounds.
+    /// The unified sum of Hisil, Wong, Carter and Dawson, "Twisted Edwards curves revisited"
+    /// (<https://eprint.iacr.org/2008/522>). It has no exceptions among points of odd order. 9M, in two
+    /// rounds.
     #[inline(always)]
     pub fn add<F: Field<Elem = E>>(&self, f: F, [y2, x2, ax2, dt2]: &Addend<E>) -> Self {
         let Self([x, y, z, t]) = self;

@@ -1,5 +1,5 @@
 //! Random points on a curve over Fp and on its twist: Elligator 2 of Bernstein, Hamburg, Krasnova and
-//! Lange, in projective form.
+//! Lange (<https://eprint.iacr.org/2013/325>), in projective form.
 
 use isokex_field::PrimeField;
 use isokex_field::Term::{Mul, Square};

@@ -1,5 +1,5 @@
 //! Montgomery's ladder for `[k]P`, and for `P + [k]Q` the right-to-left three-point ladder of
-//! Faz-Hernandez, Lopez, Ochoa-Jimenez and Rodriguez-Henriquez.
+//! Faz-Hernandez, Lopez, Ochoa-Jimenez and Rodriguez-Henriquez (<https://eprint.iacr.org/2017/1015>).
 
 use isokex_field::Field;
 use isokex_field::Term::{Mul, Square};
@@ -58,7 +58,8 @@ impl<E: Clone> Basis<E> {
     }
 
     /// Like [`three_point_ladder`](Self::three_point_ladder), for a fixed Q whose doublings were computed ahead of time, as in
-    /// Oliveira, Lopez, Hisil, Faz-Hernandez and Rodriguez-Henriquez, "How to (pre-)compute a ladder".
+    /// Oliveira, Lopez, Hisil, Faz-Hernandez and Rodriguez-Henriquez, "How to (pre-)compute a ladder"
+    /// (<https://eprint.iacr.org/2017/264>).
     /// 3M + 2S a step.
     ///
     /// Each bit comes with the [`table_entry`](Self::table_entry) of that step's multiple of Q.

@@ -11,7 +11,8 @@ use crate::{Curve, Degree, Point};
 /// A prime degree l from 5 to 2 `HALF` + 1. With t running over the d = (l - 1)/2 x-coordinates of the
 /// kernel, x goes to x times the product of (tx - 1)^2/(x - t)^2.
 ///
-/// A point costs 4d M + 2S, by Costello and Hisil's formula. The curve comes from Meyer and Reith's:
+/// A point costs 4d M + 2S, by Costello and Hisil's formula (<https://eprint.iacr.org/2017/504>).
+/// The codomain comes from Meyer and Reith's formula (<https://eprint.iacr.org/2018/782>):
 /// A + 2C becomes (A + 2C)^l times the product of (X + Z)^8, and A - 2C likewise with X - Z.
 #[derive(Clone, Copy, Debug)]
 pub struct OddPrime<const HALF: usize>(u32);

@@ -1,5 +1,5 @@
 //! Tate pairings from the x-line's own formulas, after Pope, Reijnders, Robert, Sferlazza and Smith,
-//! "Simpler and faster pairings from the Montgomery ladder".
+//! "Simpler and faster pairings from the Montgomery ladder" (<https://eprint.iacr.org/2025/672>).
 //!
 //! Scaled with care, a ladder that reaches `[n]B + T` for a B of order n ends on T's coordinates times
 //! a factor, and that factor is the pairing. Factors in Fp vanish in the final power.

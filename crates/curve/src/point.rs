@@ -44,7 +44,7 @@ impl<E: Clone> Point<E> {
     }
 
     /// xADD: the sum of two points, given their difference, which is neither infinity nor (0, 0).
-    /// Montgomery's formula; 4M + 2S.
+    /// 4M + 2S, by Montgomery's formula (<https://doi.org/10.1090/S0025-5718-1987-0866113-7>).
     #[doc(alias = "xADD")]
     #[inline(always)]
     pub fn add<F: Field<Elem = E>>(&self, f: F, other: &Self, difference: &Self) -> Self {

@@ -1,5 +1,5 @@
 //! Optimal strategies, after De Feo, Jao and Plut, "Towards quantum-resistant cryptosystems from
-//! supersingular elliptic curve isogenies".
+//! supersingular elliptic curve isogenies" (<https://eprint.iacr.org/2011/506>).
 //!
 //! A strategy for n steps is n - 1 numbers, as in SIKE's specification. While the current point does
 //! not generate the kernel of one step, the walk saves it and multiplies it by the degree as many

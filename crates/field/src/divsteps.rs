@@ -1,6 +1,6 @@
 //! Inversion and the quadratic character, by the divsteps of Bernstein and Yang, "Fast constant-time gcd
-//! computation and modular inversion". For a fixed prime they take half the time of a general
-//! library's, or less.
+//! computation and modular inversion" (<https://eprint.iacr.org/2019/266>). With the prime fixed at
+//! compile time, they take at most half the time of a general big-integer library.
 
 use subtle::Choice;
 
@@ -41,7 +41,8 @@ pub(crate) fn invert<M: Modulus>(a: &M::Words) -> M::Words {
 /// Whether a non-zero integer below p is a square modulo p.
 ///
 /// This follows the Jacobi symbol (g / |f|), after Hamburg, "Computing the Jacobi symbol using
-/// Bernstein-Yang". Beside what the low bits show, it flips each time that f turns negative.
+/// Bernstein-Yang" (<https://eprint.iacr.org/2021/1271>). The symbol changes sign as the low bits of f
+/// and g dictate, and also each time that f turns negative.
 pub(crate) fn is_square<M: Modulus>(a: &M::Words) -> Choice {
     let (mut gcd, mut flips, mut sign_changes) = (Gcd::new::<M>(a), 0, 0i64);
     for _ in 0..matrices::<M>() {

@@ -4,12 +4,15 @@
 //! need, over the multiples 1 to (l - 1)/2, the products of s and of d for the curve, and those of
 //! y(P) + y and y(P) - y for each point P.
 //!
-//! As in Bernstein, De Feo, Leroux and Smith, "Faster computation of isogenies of large prime degree",
-//! the odd multiples are the sums and differences of a *baby* 1, 3, ..., 2b - 1 and a *giant* 2b, 6b,
-//! ..., so the babies give polynomials that each giant evaluates. Here b stays small and evaluation is
-//! a sum of products under one reduction, which beats remainder trees at these degrees. The multiples
-//! that no giant reaches equal 2, 4, ... up to sign, and go in one by one. Giants and leftovers beyond
-//! the secret degree are computed and masked out.
+//! This is square-root Velu, by Bernstein, De Feo, Leroux and Smith (<https://eprint.iacr.org/2020/341>).
+//! The odd multiples are the sums and differences of a baby step 1, 3, ..., 2b - 1 and a giant step
+//! 2b, 6b, 10b, .... The baby steps give polynomials, which are evaluated at each giant step. Here b
+//! stays small, and an evaluation is a sum of products with one reduction. At these degrees that is
+//! faster than the paper's remainder trees.
+//!
+//! The multiples that no giant step reaches are the *leftovers*. Up to sign they are 2, 4, 6, ..., and
+//! they enter the products one by one. The giant steps and leftovers that only a larger degree needs
+//! are computed too, and discarded in constant time.
 
 mod polynomials;
 mod products;
@@ -23,7 +26,7 @@ use self::products::Products;
 use crate::multiples::Multiples;
 use crate::{Curve, Point};
 
-/// The public shape of the work for a set of primes.
+/// How many baby steps, giant steps and leftovers serve every prime of a set. These are public.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Velu {
     babies: u32,
@@ -33,7 +36,7 @@ pub struct Velu {
 }
 
 impl Velu {
-    /// The cheapest shape for the ascending `primes`.
+    /// The cheapest plan for the ascending `primes`.
     pub const fn plan_vartime(primes: &[u32]) -> Self {
         let (mut best, mut babies) = (Self::with_babies_vartime(primes, 1), 2);
         while babies <= MAX_BABIES as u32 {
@@ -46,7 +49,7 @@ impl Velu {
         best
     }
 
-    /// The shape with that many babies, from 1 to 7.
+    /// The plan with that many baby steps, from 1 to 7.
     const fn with_babies_vartime(primes: &[u32], babies: u32) -> Self {
         let (mut leftovers, mut i) = (0, 0);
         while i < primes.len() {
@@ -160,7 +163,8 @@ impl Velu {
         }
     }
 
-    /// Maps the points, and the curve by Meyer and Reith's formula:
+    /// Evaluates the isogeny at the points, and finds its codomain by Meyer and Reith's formula
+    /// (<https://eprint.iacr.org/2018/782>):
     /// A + 2C becomes (A + 2C)^l (product of s)^8, and A - 2C likewise with d.
     #[inline(never)]
     fn finish<F: PrimeField>(
