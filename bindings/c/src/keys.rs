@@ -147,7 +147,8 @@ pub unsafe extern "C" fn isokex_public_key_from_bytes(
     })
 }
 
-/// Reads the content of a public key file, in UTF-8 or UTF-16. `flags` may be `ISOKEX_ALLOW_BROKEN`.
+/// Reads the content of a public key file or a key's one line, in UTF-8 or UTF-16.
+/// `flags` may be `ISOKEX_ALLOW_BROKEN`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isokex_public_key_from_pem(
     out: *mut *mut PublicKey,
@@ -185,6 +186,34 @@ pub unsafe extern "C" fn isokex_public_key_to_pem(
 ) -> Status {
     fill_text(Output(text.cast(), text_size, text_len), error, || {
         Ok(object("key", key)?.0.to_pem())
+    })
+}
+
+/// The key as one line, SCHEME:BASE64, with no line end. A NUL follows it as above.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn isokex_public_key_to_line(
+    key: *const PublicKey,
+    text: *mut c_char,
+    text_size: usize,
+    text_len: *mut usize,
+    error: *mut Report,
+) -> Status {
+    fill_text(Output(text.cast(), text_size, text_len), error, || {
+        Ok(object("key", key)?.0.to_string())
+    })
+}
+
+/// A digest of the scheme and the key, for people to compare: 49 characters, and a NUL as above.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn isokex_public_key_fingerprint(
+    key: *const PublicKey,
+    text: *mut c_char,
+    text_size: usize,
+    text_len: *mut usize,
+    error: *mut Report,
+) -> Status {
+    fill_text(Output(text.cast(), text_size, text_len), error, || {
+        Ok(object("key", key)?.0.fingerprint())
     })
 }
 

@@ -61,6 +61,13 @@ static void test_scheme(const isokex_scheme *scheme) {
         FAILS(isokex_secret_key_from_pem(&copy.secret, 0, TEXT_IN(x), &error), BROKEN_SCHEME, "ALLOW_BROKEN");
     }
     OK(isokex_secret_key_from_pem(&copy.secret, allow, TEXT_IN(x), &error));
+    OK(isokex_public_key_to_line(bob.public, TEXT_OUT(x), &error));
+    CHECK(!memcmp(x.bytes, scheme->name, strlen(scheme->name)) && x.bytes[strlen(scheme->name)] == ':');
+    OK(isokex_public_key_from_pem(&copy.public, allow, TEXT_IN(x), &error));
+    OK(isokex_public_key_fingerprint(copy.public, TEXT_OUT(y), &error));
+    OK(isokex_public_key_fingerprint(bob.public, TEXT_OUT(z), &error));
+    CHECK(y.len == 49 && SAME(y, z));
+    isokex_public_key_free(copy.public);
     OK(isokex_public_key_to_pem(bob.public, TEXT_OUT(x), &error));
     OK(isokex_public_key_from_pem(&copy.public, allow, TEXT_IN(x), &error));
     OK(isokex_encap(copy.public, OUT(x), OUT(y), &error));

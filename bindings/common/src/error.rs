@@ -50,7 +50,9 @@ impl From<isokex::Error> for Error {
                 return Class::Scheme.error(message);
             }
             Length { .. } => Class::Length,
-            KeyFile(_) | ForeignLabel(_) | ExpectedPublic | ExpectedSecret => Class::KeyFile,
+            KeyFile(_) | KeyLine { .. } | ForeignLabel(_) | ExpectedPublic | ExpectedSecret => {
+                Class::KeyFile
+            }
             SchemeMismatch { .. } | SameSide => Class::Mismatch,
             SideNeeded => Class::Scheme,
             Unsupported { .. } => Class::Unsupported,

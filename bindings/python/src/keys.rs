@@ -160,14 +160,14 @@ impl PublicKey {
         Self::make(class.py(), || isokex::PublicKey::from_bytes(scheme, &data))
     }
 
-    /// Read and validate the content of a public key file, as text or as bytes.
+    /// Read and validate the content of a public key file or a key's one line, as text or as bytes.
     #[classmethod]
     fn from_pem<'py>(class: &Bound<'py, PyType>, text: Text) -> PyResult<Bound<'py, Self>> {
         let broken = Self::broken(class)?;
         Self::make(class.py(), || Result::Ok(key_file(&text, broken)?.public_key()?))
     }
 
-    /// As `from_pem`, for any number of joined files, such as a roster.
+    /// As `from_pem`, for any number of joined files and lines, such as a roster.
     #[classmethod]
     fn all_from_pem<'py>(
         class: &Bound<'py, PyType>,
@@ -185,6 +185,21 @@ impl PublicKey {
             })
         };
         files.iter().zip(1..).map(read).collect()
+    }
+
+    /// The key as one line, `SCHEME:BASE64`, which `from_pem` reads too. `str(key)` is the same.
+    fn to_line(&self) -> String {
+        self.0.to_string()
+    }
+
+    /// A digest of the scheme and the key, for people to compare: ten groups of four hex digits.
+    #[getter]
+    fn fingerprint(&self) -> String {
+        self.0.fingerprint()
+    }
+
+    fn __str__(&self) -> String {
+        self.to_line()
     }
 
     /// The text of its key file.

@@ -145,3 +145,14 @@ def test_back_ends_agree():
     finally:
         isokex.select_backend("auto")
     assert isokex.backend() == best
+
+
+def test_a_key_is_one_line_and_has_a_fingerprint():
+    ann, bob = (SecretKey.generate("x25519").public_key() for _ in range(2))
+    assert str(ann) == ann.to_line()
+    assert PublicKey.from_pem(str(ann)).fingerprint == ann.fingerprint != bob.fingerprint
+    assert PublicKey.all_from_pem(f"# peers\n{ann}\n\n{bob.to_pem()}{ann}") == [ann, bob, ann]
+    with pytest.raises(isokex.KeyFileError, match="line 2"):
+        PublicKey.all_from_pem(f"{ann}\n{str(bob)[1:]}")
+    with pytest.raises(isokex.BrokenSchemeError):
+        PublicKey.from_pem(str(broken.SecretKey.generate("sike-p434").public_key()))

@@ -114,6 +114,15 @@ pub enum Error {
     /// The text is not a well-formed key file, for the reason given.
     #[error("bad key file: {0}")]
     KeyFile(crate::pem::Error),
+    /// A key of the form `SCHEME:BASE64` is damaged.
+    #[error("bad key line: line {line} {reason}")]
+    #[non_exhaustive]
+    KeyLine {
+        /// The line's number, counted from 1.
+        line: usize,
+        /// What is wrong with it.
+        reason: &'static str,
+    },
     /// The text holds a PEM block with this label, which is not a key of isokex.
     #[error("not an isokex key: the file's label is {0:?}")]
     ForeignLabel(String),

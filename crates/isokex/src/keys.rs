@@ -17,10 +17,9 @@ use crate::{Error, KeyFile, Kind, Scheme, Side, kdf};
 /// Making or reading one computes the public key, which costs about as much as an agreement.
 ///
 /// ```
-/// use getrandom::SysRng;
 /// use isokex::{Scheme, SecretKey};
 ///
-/// let key = SecretKey::generate(Scheme::X25519_CTIDH512, &mut SysRng)?;
+/// let key = SecretKey::random(Scheme::X25519_CTIDH512)?;
 /// assert_eq!(SecretKey::from_pem(&key.to_pem())?, key);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -32,12 +31,14 @@ pub struct SecretKey {
 
 /// A valid public key. It is checked once, when it is read.
 ///
-/// ```
-/// use getrandom::SysRng;
-/// use isokex::{PublicKey, Scheme, SecretKey};
+/// It displays as one line, `SCHEME:BASE64`, and parses from that line or from a key file. With the
+/// feature `serde`, it is serialised as that line.
 ///
-/// let secret = SecretKey::generate(Scheme::HRSS, &mut SysRng)?;
-/// let public = PublicKey::from_bytes(Scheme::HRSS, secret.public_key().as_bytes())?;
+/// ```
+/// use isokex::{PublicKey, Scheme, SecretKey, SysRng};
+///
+/// let secret = SecretKey::random(Scheme::HRSS)?;
+/// let public = secret.public_key().to_string().parse::<PublicKey>()?;
 /// let (ciphertext, sent) = public.encap(&mut SysRng)?;
 /// assert_eq!(secret.decap(&ciphertext)?, sent);
 /// # Ok::<(), isokex::Error>(())
@@ -64,7 +65,12 @@ pub struct PublicKey {
 pub struct SharedKey(pub(crate) SecretBytes);
 
 impl SecretKey {
-    /// Makes a key. If `rng` fails, so does this.
+    /// Makes a key from the system's random source.
+    pub fn random(scheme: Scheme) -> Result<Self, Error> {
+        Self::generate(scheme, &mut getrandom::SysRng)
+    }
+
+    /// Makes a key from the caller's random source. If `rng` fails, so does this.
     pub fn generate<R: TryCryptoRng + ?Sized>(scheme: Scheme, rng: &mut R) -> Result<Self, Error> {
         Self::with_public_key(RawSecret::generate(scheme, rng)?)
     }
@@ -150,8 +156,8 @@ impl PublicKey {
         Ok(Self { scheme, bytes })
     }
 
-    /// Reads and validates a key file of a scheme in [`Scheme::ALL`]. For other schemes, and for
-    /// several keys in one text, see [`KeyFile`].
+    /// Reads and validates a key file or a key's one line, of a scheme in [`Scheme::ALL`]. For other
+    /// schemes, and for several keys in one text, see [`KeyFile`].
     pub fn from_pem(text: &str) -> Result<Self, Error> {
         KeyFile::parse(text, Scheme::ALL)?.public_key()
     }
@@ -177,6 +183,7 @@ impl PublicKey {
     }
 
     /// Makes a fresh key, and a ciphertext from which only this key's owner can recover it.
+    /// [`SysRng`](crate::SysRng) is the usual `rng`.
     pub fn encap<R: TryCryptoRng + ?Sized>(
         &self,
         rng: &mut R,
@@ -205,6 +212,13 @@ impl TryFrom<RawSecret> for SecretKey {
     fn try_from(secret: RawSecret) -> Result<Self, Error> {
         secret.check_consistency()?;
         Self::with_public_key(secret)
+    }
+}
+
+/// The key in the scheme's wire format.
+impl AsRef<[u8]> for PublicKey {
+    fn as_ref(&self) -> &[u8] {
+        self.as_bytes()
     }
 }
 

@@ -4,13 +4,13 @@
 //! same [`SharedKey`] without another message:
 //!
 //! ```
-//! use getrandom::SysRng;
 //! use isokex::{PublicKey, Scheme, SecretKey};
 //!
-//! let alice = SecretKey::generate(Scheme::default(), &mut SysRng)?;
-//! let bob = SecretKey::generate(Scheme::default(), &mut SysRng)?;
+//! let alice = SecretKey::random(Scheme::default())?;
+//! let bob = SecretKey::random(Scheme::default())?;
 //!
-//! let from_bob = PublicKey::from_pem(&bob.public_key().to_pem())?;
+//! let line = bob.public_key().to_string(); // x25519-ctidh2048:...
+//! let from_bob: PublicKey = line.parse()?;
 //! let key = alice.agree(&from_bob, b"our chat")?;
 //! assert_eq!(key, bob.agree(alice.public_key(), b"our chat")?);
 //! # Ok::<(), isokex::Error>(())
@@ -32,12 +32,11 @@ pub mod primitive;
 
 mod chs;
 mod ctidh;
+mod encoding;
 mod error;
-mod fingerprint;
 mod hrss;
 mod hybrid;
 mod kdf;
-mod key_file;
 mod keys;
 mod list;
 mod random;
@@ -45,9 +44,11 @@ mod reveal;
 mod scheme;
 mod x25519;
 
+pub use encoding::KeyFile;
 pub use error::Error;
+/// The system's random source, for every function that takes an `rng`.
+pub use getrandom::SysRng;
 pub use isokex_field::{Backend, BackendError};
-pub use key_file::KeyFile;
 pub use keys::{PublicKey, SecretKey, SharedKey};
 pub use scheme::{Kind, Scheme, Side, Sizes, Status};
 

@@ -28,8 +28,11 @@ pub(crate) enum Command {
     /// Print the public key of a secret key
     #[command(after_help = examples::PUBKEY)]
     Pubkey {
-        /// A secret key file
+        /// A secret key file, or with --line also a public one
         key: PathBuf,
+        /// Give the key as one line, SCHEME:BASE64, which serves wherever a public key file does
+        #[arg(long)]
+        line: bool,
         /// The public key file to create
         #[arg(short, long, value_name = "PUB", default_value = "-")]
         output: PathBuf,
@@ -63,10 +66,14 @@ pub(crate) enum Command {
 pub(crate) fn run(command: Command, allow_broken: bool) -> Result<()> {
     match command {
         Command::Keygen(args) => generate::run(&args, allow_broken),
-        Command::Pubkey { key, output, force } => {
+        Command::Pubkey { key, line, output, force } => {
             let source = Source::open(&key, allow_broken)?;
             let output = Plan::new(force, [&key]).add(&output, PUBLIC_KEY)?;
-            output.write(source.secret_key()?.public_key().to_pem().as_bytes()).map(drop)
+            let text = match line {
+                true => format!("{}\n", source.public_half()?),
+                false => source.secret_key()?.public_key().to_pem(),
+            };
+            output.write(text.as_bytes()).map(drop)
         }
         Command::Fingerprint { files } => {
             let mut lines = String::new();

@@ -8,6 +8,7 @@ mod formats;
 mod group;
 mod group_join;
 mod import;
+mod key_lines;
 mod keys;
 #[cfg(target_os = "linux")]
 mod limits;

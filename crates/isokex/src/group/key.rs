@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::{Nonce, RingScheme, Roster, verify};
-use crate::fingerprint::hex_groups;
+use crate::encoding::hex_groups;
 use crate::hazmat::publish;
 use crate::primitive::SecretBytes;
 use crate::{SharedKey, kdf};

@@ -1,22 +1,25 @@
-//! Key files: PEM around a scheme's wire bytes.
+//! Key files: a scheme's wire bytes in a PEM block, or for a public key in one line.
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::fmt;
+use core::{fmt, iter};
 
 use base64ct::{Base64, Encoding};
 use zeroize::Zeroizing;
 
+use super::key_line::{self, KeyLine};
 use crate::hazmat::RawSecret;
 use crate::pem::{self, Block, Document};
+use crate::primitive::interrupt::checkpoint;
 use crate::primitive::{Primitive, SecretBytes};
 use crate::{Error, PublicKey, Scheme, SecretKey, Side};
 
 /// A key as read from its file, before the costly work of validating it.
 ///
 /// The [`pem`] reader finds it, whatever mail or an editor did to its layout. Blocks of other kinds,
-/// such as a signature round it, are skipped.
+/// such as a signature round it, are skipped. A public key may also be one line, `SCHEME:BASE64`, which
+/// a `#` before it turns into a comment.
 ///
 /// ```
 /// use isokex::{KeyFile, Scheme};
@@ -46,7 +49,7 @@ impl KeyFile {
         Ok(key)
     }
 
-    /// Reads a text that holds one or more keys, each of one of `schemes`.
+    /// Reads a text that holds one or more keys, each of one of `schemes`. They keep their order.
     ///
     /// A public key of any other kind is refused, since the list would be one key short without it.
     pub fn parse_all(text: &str, schemes: &[Scheme]) -> Result<Vec<Self>, Error> {
@@ -105,8 +108,14 @@ impl KeyFile {
         may_skip: impl Fn(&Block<'_>) -> bool,
     ) -> Result<Vec<Self>, Error> {
         let document = Document::new(text).map_err(Error::KeyFile)?;
+        let blocks = Vec::from_iter(document.blocks());
+        let mut lines = key_line::find_all(text, &blocks, schemes)?.into_iter().peekable();
         let (mut keys, mut skipped) = (Vec::new(), None);
-        for block in document.blocks() {
+        for block in blocks {
+            checkpoint();
+            keys.extend(
+                iter::from_fn(|| lines.next_if(|key| key.line < block.line())).map(Self::from_line),
+            );
             let mut kinds =
                 schemes.iter().flat_map(|&scheme| [(scheme, PUBLIC), (scheme, PRIVATE)]);
             match kinds.find(|(scheme, kind)| block.has_label_of(&[scheme.name(), kind])) {
@@ -116,11 +125,16 @@ impl KeyFile {
                 None => {}
             }
         }
+        keys.extend(lines.map(Self::from_line));
         match skipped {
             _ if !keys.is_empty() => Ok(keys),
             Some(block) => Err(Error::ForeignLabel(block.label())),
             None => Err(Error::KeyFile(pem::Error::NoBlock)),
         }
+    }
+
+    fn from_line(KeyLine { scheme, bytes, .. }: KeyLine) -> Self {
+        Self { scheme, is_secret: false, body: bytes.into() }
     }
 
     fn decode(block: &Block<'_>, mut scheme: Scheme, is_secret: bool) -> Result<Self, Error> {
