@@ -230,7 +230,8 @@ isokex_status isokex_public_key_from_bytes(isokex_public_key **out,
                                            size_t data_len,
                                            isokex_error *error);
 
-// Reads the content of a public key file, in UTF-8 or UTF-16. `flags` may be `ISOKEX_ALLOW_BROKEN`.
+// Reads the content of a public key file or a key's one line, in UTF-8 or UTF-16.
+// `flags` may be `ISOKEX_ALLOW_BROKEN`.
 isokex_status isokex_public_key_from_pem(isokex_public_key **out,
                                          uint32_t flags,
                                          const char *text,
@@ -251,6 +252,20 @@ isokex_status isokex_public_key_to_pem(const isokex_public_key *key,
                                        size_t *text_len,
                                        isokex_error *error);
 
+// The key as one line, SCHEME:BASE64, with no line end. A NUL follows it as above.
+isokex_status isokex_public_key_to_line(const isokex_public_key *key,
+                                        char *text,
+                                        size_t text_size,
+                                        size_t *text_len,
+                                        isokex_error *error);
+
+// A digest of the scheme and the key, for people to compare: 49 characters, and a NUL as above.
+isokex_status isokex_public_key_fingerprint(const isokex_public_key *key,
+                                            char *text,
+                                            size_t text_size,
+                                            size_t *text_len,
+                                            isokex_error *error);
+
 // The key's scheme, or NULL if `key` is.
 const isokex_scheme *isokex_public_key_scheme(const isokex_public_key *key);
 
@@ -267,6 +282,25 @@ isokex_status isokex_agree(const isokex_secret_key *key,
                            size_t shared_size,
                            size_t *shared_len,
                            isokex_error *error);
+
+// What `isokex_agree` gives for each peer, joined in order and computed on every core. `shared` needs
+// `ISOKEX_KEY_LEN` bytes for each peer.
+//
+// If any peer is refused, the call fails with the first one's status. `refusals`, unless it is NULL, has
+// `peer_count` entries, and gets each peer's own outcome. `progress`, unless it is NULL, is called on the
+// caller's thread and stack with a rising number of finished peers, and with `user`.
+isokex_status isokex_agree_many(const isokex_secret_key *key,
+                                const isokex_public_key *const *peers,
+                                size_t peer_count,
+                                const uint8_t *context,
+                                size_t context_len,
+                                uint8_t *shared,
+                                size_t shared_size,
+                                size_t *shared_len,
+                                isokex_error *refusals,
+                                void (*progress)(size_t done, void *user),
+                                void *user,
+                                isokex_error *error);
 
 // Makes a fresh shared key, and a ciphertext from which only the owner of `key` can recover it.
 isokex_status isokex_encap(const isokex_public_key *key,

@@ -7,13 +7,23 @@ use std::ffi::{CStr, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{ptr, slice};
 
+use isokex_bindings::{Caller, on_own_stack};
+
 use crate::status::*;
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
 /// Runs a function's body on the library's stack, stops any panic, and reports the outcome.
 pub(crate) unsafe fn guard(error: *mut Report, body: impl FnOnce() -> Result<()>) -> Status {
-    let outcome = catch_unwind(AssertUnwindSafe(|| isokex_bindings::on_own_stack(|_| body())));
+    guard_with_caller(error, |_| body())
+}
+
+/// As [`guard`], for a body that calls the caller's code.
+unsafe fn guard_with_caller(
+    error: *mut Report,
+    body: impl FnOnce(&Caller<'_>) -> Result<()>,
+) -> Status {
+    let outcome = catch_unwind(AssertUnwindSafe(|| on_own_stack(body)));
     let Failure(status, message) = match outcome {
         Ok(Ok(Ok(()))) => Failure(ISOKEX_OK, String::new()),
         Ok(Ok(Err(failure))) => failure,
@@ -46,12 +56,21 @@ pub(crate) unsafe fn fill<const N: usize, B: AsRef<[u8]>>(
     error: *mut Report,
     body: impl FnOnce() -> Result<[B; N]>,
 ) -> Status {
+    fill_with_caller(outputs, error, |_| body())
+}
+
+/// As [`fill`], for a body that calls the caller's code.
+pub(crate) unsafe fn fill_with_caller<const N: usize, B: AsRef<[u8]>>(
+    outputs: [Output; N],
+    error: *mut Report,
+    body: impl FnOnce(&Caller<'_>) -> Result<[B; N]>,
+) -> Status {
     outputs.iter().for_each(|output| set(output.2, 0));
-    guard(error, || {
+    guard_with_caller(error, |caller| {
         if outputs.iter().any(|&Output(buffer, size, _)| buffer.is_null() && size > 0) {
             return Err(bad_argument("an output's buffer is NULL, but its size is not 0"));
         }
-        let results = body()?;
+        let results = body(caller)?;
         let pairs = || outputs.iter().zip(results.iter().map(B::as_ref));
         pairs().for_each(|(output, bytes)| set(output.2, bytes.len()));
         if let Some((Output(_, size, _), bytes)) = pairs().find(|(to, bytes)| to.1 < bytes.len()) {
@@ -85,6 +104,13 @@ pub(crate) struct Output(pub(crate) *mut u8, pub(crate) usize, pub(crate) *mut u
 pub(crate) unsafe fn set<T>(place: *mut T, value: T) {
     if !place.is_null() {
         place.write(value);
+    }
+}
+
+/// Writes one entry of an array that the caller may not want.
+pub(crate) unsafe fn set_at<T>(array: *mut T, index: usize, value: T) {
+    if !array.is_null() {
+        array.add(index).write(value);
     }
 }
 

@@ -1,16 +1,18 @@
 //! Keys, agreement and encapsulation.
 
-use std::ffi::c_char;
+use std::ffi::{c_char, c_void};
 use std::ptr;
 
 use getrandom::SysRng;
 use isokex::Error;
-use isokex_bindings::key_file;
+use isokex_bindings::{Refusals, agree_many, key_file};
 use zeroize::Zeroizing;
 
-use crate::boundary::{Output, create, fill, fill_text, free, input, object};
+use crate::boundary::{
+    Output, create, fill, fill_text, fill_with_caller, free, input, object, set_at,
+};
 use crate::schemes::{SchemeInfo, broken, choose, info};
-use crate::status::{Report, Status};
+use crate::status::{Failure, ISOKEX_OK, Report, Status};
 
 /// A secret key with its public key.
 pub struct SecretKey(pub(crate) isokex::SecretKey);
@@ -245,6 +247,51 @@ pub unsafe extern "C" fn isokex_agree(
     fill([Output(shared, shared_size, shared_len)], error, || {
         let (key, peer) = (object("key", key)?, object("peer", peer)?);
         Ok([copy(key.0.agree(&peer.0, input("context", context, context_len)?)?.as_bytes())])
+    })
+}
+
+/// What `isokex_agree` gives for each peer, joined in order and computed on every core. `shared` needs
+/// `ISOKEX_KEY_LEN` bytes for each peer.
+///
+/// If any peer is refused, the call fails with the first one's status. `refusals`, unless it is NULL, has
+/// `peer_count` entries, and gets each peer's own outcome. `progress`, unless it is NULL, is called on the
+/// caller's thread and stack with a rising number of finished peers, and with `user`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn isokex_agree_many(
+    key: *const SecretKey,
+    peers: *const *const PublicKey,
+    peer_count: usize,
+    context: *const u8,
+    context_len: usize,
+    shared: *mut u8,
+    shared_size: usize,
+    shared_len: *mut usize,
+    refusals: *mut Report,
+    progress: Option<unsafe extern "C" fn(done: usize, user: *mut c_void)>,
+    user: *mut c_void,
+    error: *mut Report,
+) -> Status {
+    fill_with_caller([Output(shared, shared_size, shared_len)], error, |caller| {
+        let (key, context) = (object("key", key)?, input("context", context, context_len)?);
+        let peers = input("peers", peers, peer_count)?.iter();
+        let peers = peers.map(|&peer| object("peers[i]", peer).map(|peer| &peer.0));
+        let peers = peers.collect::<Result<Vec<_>, _>>()?;
+        let user = user.expose_provenance();
+        let mut report = |done| {
+            if let Some(progress) = progress {
+                caller.run(|| progress(done, ptr::with_exposed_provenance_mut(user)));
+            }
+        };
+        let outcome = agree_many(&key.0, &peers, context, &mut report);
+        (0..peer_count).for_each(|index| set_at(refusals, index, Report::new(ISOKEX_OK, "")));
+        let keys = outcome.map_err(|Refusals { summary, each }| {
+            for (index, refusal) in each {
+                let Failure(status, message) = refusal.into();
+                set_at(refusals, index, Report::new(status, &message));
+            }
+            summary
+        })?;
+        Ok([Zeroizing::new(Vec::from_iter(keys.iter().map(|key| key.as_bytes())).concat())])
     })
 }
 

@@ -90,6 +90,26 @@ static void test_scheme(const isokex_scheme *scheme) {
     release(alice), release(bob), release(copy);
 }
 
+static void note_progress(size_t done, void *last) {
+    *(size_t *)last = done;
+}
+
+static void test_many_peers(void) {
+    pair hub = generate("chs", 0), peer = generate("chs", 0), other = generate("x25519", 0);
+    const isokex_public_key *peers[3] = {hub.public, peer.public, other.public};
+    isokex_error refusals[3];
+    size_t done = 0;
+    OK(isokex_agree_many(hub.secret, peers, 2, NULL, 0, OUT(x), NULL, note_progress, &done, &error));
+    OK(isokex_agree(peer.secret, hub.public, NULL, 0, OUT(y), &error));
+    CHECK(done == 2 && x.len == 2 * ISOKEX_KEY_LEN && !memcmp(x.bytes + ISOKEX_KEY_LEN, IN(y)));
+    FAILS(isokex_agree_many(hub.secret, peers, 3, NULL, 0, OUT(x), refusals, NULL, NULL, &error), MISMATCH, "peers[2]");
+    CHECK(!x.len && refusals[1].status == ISOKEX_OK && refusals[2].status == ISOKEX_ERROR_MISMATCH);
+    OK(isokex_agree_many(hub.secret, NULL, 0, NULL, 0, OUT(x), NULL, NULL, NULL, &error));
+    peers[0] = NULL;
+    FAILS(isokex_agree_many(hub.secret, peers, 2, NULL, 0, OUT(x), NULL, NULL, NULL, &error), ARGUMENT, "NULL");
+    release(hub), release(peer), release(other);
+}
+
 static void test_misuse(void) {
     pair keys = generate("X25519", 0), other = generate("chs", 0), made = keys;
     FAILS(isokex_secret_key_generate(&made.secret, "rsa", 0, &error), SCHEME, "use one of");
@@ -243,6 +263,7 @@ static void *test_all(void *unused) {
         test_scheme(isokex_scheme_at(count));
     }
     CHECK(count > 20);
+    test_many_peers();
     test_misuse();
     test_hazmat();
     test_group("chs", 0);

@@ -1,6 +1,7 @@
 //! Internal: what the Python and C bindings share, so that both accept and refuse the same things.
 
 mod error;
+mod many;
 mod stack;
 
 use std::sync::LazyLock;
@@ -11,6 +12,7 @@ use isokex::{Backend, KeyFile, Kind, Scheme, Side, Status};
 use zeroize::Zeroizing;
 
 pub use self::error::{Class, Error, Result};
+pub use self::many::{Refusals, agree_many};
 pub use self::stack::{Caller, on_own_stack};
 
 /// Every scheme with keys, the default first and the broken ones last.

@@ -46,6 +46,13 @@ pub(crate) fn in_python<T>(
     watch(None, || caller.run(|| Python::try_attach(work)))
 }
 
+/// Calls a user's `function` from within a computation, which ends with any exception that it raises.
+pub(crate) fn call_back(caller: &Caller<'_>, function: &Py<PyAny>, argument: usize) {
+    if let Some(Err(raised)) = in_python(caller, |py| call(function.bind(py), argument).map(drop)) {
+        resume_unwind(Box::new(raised));
+    }
+}
+
 /// Calls a function that may run a user's Python code.
 ///
 /// Before 3.14, CPython ends a daemon thread with `pthread_exit` when it asks for the GIL during
@@ -103,7 +110,9 @@ impl Signals {
         let watcher = Arc::new(move || shared.should_stop());
         let outcome = catch_unwind(AssertUnwindSafe(|| watch(Some(watcher), work)));
         match (outcome, Arc::into_inner(signals).and_then(|signals| signals.raised.into_inner())) {
-            (Err(cause), _) if !cause.is::<Interrupted>() => resume_unwind(cause),
+            (Err(cause), _) if !cause.is::<Interrupted>() => {
+                Err(*cause.downcast::<PyErr>().unwrap_or_else(|cause| resume_unwind(cause)))
+            }
             (_, Some(raised)) => Err(raised),
             (outcome, None) => Ok(outcome.expect("only a raised exception interrupts")),
         }

@@ -1,7 +1,8 @@
 //! Refusals as the exceptions of `_errors.py`.
 
-use isokex_bindings::{Class, Error};
+use isokex_bindings::{Class, Error, Refusals};
 use pyo3::prelude::*;
+use pyo3::types::IntoPyDict;
 
 pub(crate) fn raise(error: impl Into<Error>) -> PyErr {
     let Error { class, message } = error.into();
@@ -22,4 +23,12 @@ pub(crate) fn raise(error: impl Into<Error>) -> PyErr {
         let exception = py.import("isokex._errors").and_then(|m| m.call_method1(name, (message,)));
         exception.map_or_else(|failure| failure, PyErr::from_value)
     })
+}
+
+/// The first refused peer's exception, with every refused peer's in its attribute `refused`.
+pub(crate) fn raise_refusals(py: Python<'_>, Refusals { summary, each }: Refusals) -> PyErr {
+    let each = each.into_iter().map(|(index, error)| (index, raise(error).into_value(py)));
+    let error = raise(summary);
+    let stored = each.into_py_dict(py).and_then(|each| error.value(py).setattr("refused", each));
+    stored.err().unwrap_or(error)
 }

@@ -2,15 +2,15 @@
 
 use getrandom::SysRng;
 use isokex::{Error, Scheme};
-use isokex_bindings::{Class, Result, key_file, key_files};
+use isokex_bindings::{Class, Result, agree_many, key_file, key_files};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyBytes, PyString, PyType};
+use pyo3::types::{IntoPyDict, PyBytes, PyList, PyString, PyType};
 
 use crate::broken::Key;
-use crate::compute::compute;
+use crate::compute::{call, call_back, compute, compute_with_caller};
 use crate::convert::{Bytes, Output, Text};
-use crate::error::raise;
+use crate::error::{raise, raise_refusals};
 
 /// A secret key with its public key. Make one with `SecretKey.generate()`.
 ///
@@ -113,6 +113,33 @@ impl SecretKey {
         context: Text,
     ) -> PyResult<Output<'py>> {
         Ok(PyBytes::new(py, compute(py, || self.0.agree(&peer.0, &context))?.as_bytes()))
+    }
+
+    /// The list of what `agree` gives for each of `peers`, computed on every core.
+    ///
+    /// If any peer is refused, it raises the first one's error, whose `refused` maps the index of each
+    /// refused peer to its own error. `progress` is called with a rising number of finished peers.
+    #[pyo3(
+        signature = (peers, context = Text::default(), *, progress = None),
+        text_signature = "($self, peers, context='', *, progress=None)"
+    )]
+    fn agree_many<'py>(
+        &self,
+        py: Python<'py>,
+        peers: &Bound<'py, PyAny>,
+        context: Text,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Vec<Output<'py>>> {
+        // An iterator may run the user's code, which only `call` may do.
+        let peers: Vec<Bound<'py, PublicKey>> = call(&py.get_type::<PyList>(), peers)?.extract()?;
+        let peers = Vec::from_iter(peers.iter().map(|peer| &peer.get().0));
+        let keys = compute_with_caller(py, |caller| {
+            let mut report =
+                |done| progress.iter().for_each(|report| call_back(caller, report, done));
+            Result::Ok(agree_many(&self.0, &peers, &context, &mut report))
+        })?;
+        let keys = keys.map_err(|refusals| raise_refusals(py, refusals))?;
+        Ok(keys.iter().map(|key| PyBytes::new(py, key.as_bytes())).collect())
     }
 
     /// The key that `PublicKey.encap` gave with this ciphertext.

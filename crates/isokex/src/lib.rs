@@ -42,6 +42,7 @@ mod list;
 mod random;
 mod reveal;
 mod scheme;
+mod workers;
 mod x25519;
 
 pub use encoding::KeyFile;

@@ -123,6 +123,24 @@ fn a_bad_item_leaves_its_batch_alone() {
     assert!(matches!(&received[..], [Err(Error::Length { .. }), Ok(same)] if same == shared));
 }
 
+#[test]
+fn many_peers_get_what_each_would_get_alone() {
+    for (scheme, count) in [(Scheme::CHS, 37), (Scheme::X25519_CTIDH512, 2), (Scheme::HRSS, 1)] {
+        let own = key(scheme, 0);
+        let mut peers = Vec::from_iter((1..=count).map(|i| key(scheme, i).public_key().clone()));
+        peers.insert(1, key(Scheme::X25519, 0).public_key().clone());
+        let alone = Vec::from_iter(peers.iter().map(|peer| own.agree(peer, b"vpn")));
+        assert_eq!((alone[0].is_ok(), alone[1].is_ok()), (scheme != Scheme::HRSS, false));
+
+        let mut counts = Vec::new();
+        assert_eq!(own.agree_many_with_progress(&peers, b"vpn", |done| counts.push(done)), alone);
+        assert!(counts.is_sorted_by(|a, b| a < b) && counts.last() == Some(&peers.len()));
+        assert_eq!(own.agree_many(&peers[..0], b"vpn"), []);
+        let both = RawSecret::from(own.clone()).public_key_and_agree_many(&peers, b"vpn", |_| ());
+        assert_eq!(both, Ok((own.public_key().clone(), alone)));
+    }
+}
+
 fn key(scheme: Scheme, seed: u8) -> SecretKey {
     SecretKey::from_seed(scheme, &[seed; 32]).unwrap()
 }

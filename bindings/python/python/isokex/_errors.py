@@ -4,6 +4,9 @@
 class Error(Exception):
     """Every refusal by isokex. No message holds secret data."""
 
+    refused: "dict[int, Error]"
+    """Set by `agree_many` alone: the error of each refused peer, by the peer's index."""
+
 
 class InvalidKeyError(Error, ValueError):
     """A key or ciphertext fails its scheme's checks, or gives a predictable result."""

@@ -4,9 +4,8 @@ use std::iter;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use isokex::hazmat::{RawSecret, agreed_key};
-use isokex::{PublicKey, SharedKey};
-use rayon::prelude::*;
+use isokex::hazmat::RawSecret;
+use isokex::{KeyFile, PublicKey, SharedKey};
 use zeroize::Zeroizing;
 
 use super::KeyOutput;
@@ -53,18 +52,19 @@ pub(super) fn run(args: &Args, allow_broken: bool) -> Result<()> {
     let is_alike = |old: &[u8]| if args.json { old.starts_with(b"[") } else { old.len() == len };
     let output = args.result.add_to(&mut plan)?.expect_repeat(is_alike)?;
 
-    // One's own public key is needed only for the key derivation, so it is computed meanwhile.
-    let (public, shared) = work::on_all_cores(1 + peers.len(), || {
-        rayon::join(|| secret.public_key(), || share(&secret, &peers))
-    })?;
-    let (public, mut entries) = (own.check(public)?, Vec::new());
-    for (((peer, raw), Source { name, .. }), file) in shared?.iter().zip(&peers).zip(files) {
+    let keys = validate(&secret, &peers)?;
+    let bar = work::progress("Agreeing", peers.len());
+    let progress = move |done| bar.set_position(done as u64);
+    let (public, shared) =
+        own.check(secret.public_key_and_agree_many(&keys, args.context.as_bytes(), progress))?;
+    let (shared, mut entries) = (all_or_refusals(&peers, shared)?, Vec::new());
+    for (((peer, key), Source { name, .. }), file) in keys.iter().zip(shared).zip(&peers).zip(files)
+    {
         if *peer == public {
             note(format_args!(
                 "warning: {name} is your own public key, so nobody else gets the key printed for it"
             ));
         }
-        let key = agreed_key(raw, &public, peer, args.context.as_bytes());
         entries.push(args.entry(file, peer, &key));
     }
     let entries = Vec::from_iter(entries.iter().map(|entry| &entry[..]));
@@ -119,25 +119,22 @@ impl Args {
     }
 }
 
-/// Each peer's key and raw shared value. All keys are validated first, which is the quicker part.
-fn share(secret: &RawSecret, peers: &[Source]) -> Result<Vec<(PublicKey, Zeroizing<Vec<u8>>)>> {
-    let keys = each_peer("Validating", peers, |index| {
-        let key = peers[index].file.public_key()?;
-        secret.check_peer(&key).map(|()| key)
-    })?;
-    let shared = each_peer("Agreeing", peers, |index| secret.shared(&keys[index]))?;
-    Ok(keys.into_iter().zip(shared).collect())
+/// Every peer's key. All are validated before any agreement, which takes much longer.
+fn validate(secret: &RawSecret, peers: &[Source]) -> Result<Vec<PublicKey>> {
+    let bar = work::progress("Validating", peers.len());
+    let files = Vec::from_iter(peers.iter().map(|peer| &peer.file));
+    let keys = KeyFile::public_keys(&files, |done| bar.set_position(done as u64));
+    let check = |key: PublicKey| secret.check_peer(&key).map(|()| key);
+    all_or_refusals(peers, keys.into_iter().map(|key| key.and_then(check)))
 }
 
-/// Runs `step` for the peers in parallel, and names those for which it fails.
-fn each_peer<T: Send>(
-    activity: &str,
+/// The peers' results, or an error that names the peers that are refused.
+fn all_or_refusals<T>(
     peers: &[Source],
-    step: impl Fn(usize) -> Result<T, isokex::Error> + Sync,
+    results: impl IntoIterator<Item = Result<T, isokex::Error>>,
 ) -> Result<Vec<T>> {
-    let bar = work::progress(activity, peers.len());
-    let results = peers.par_iter().enumerate().with_max_len(1).map(|(i, peer)| peer.check(step(i)));
-    let results: Vec<_> = results.inspect(|_| bar.inc(1)).collect();
+    let results =
+        Vec::from_iter(peers.iter().zip(results).map(|(peer, result)| peer.check(result)));
     let refusals = results.iter().filter_map(|result| result.as_ref().err());
     if let count @ 2.. = refusals.clone().count() {
         let list: String =

@@ -3,6 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::borrow::Borrow;
 use core::{fmt, iter};
 
 use base64ct::{Base64, Encoding};
@@ -13,7 +14,7 @@ use crate::hazmat::RawSecret;
 use crate::pem::{self, Block, Document};
 use crate::primitive::interrupt::checkpoint;
 use crate::primitive::{Primitive, SecretBytes};
-use crate::{Error, PublicKey, Scheme, SecretKey, Side};
+use crate::{Error, PublicKey, Scheme, SecretKey, Side, workers};
 
 /// A key as read from its file, before the costly work of validating it.
 ///
@@ -76,6 +77,15 @@ impl KeyFile {
             return Err(Error::ExpectedPublic);
         }
         PublicKey::from_bytes(self.scheme, &self.body)
+    }
+
+    /// What [`public_key`](Self::public_key) gives for each file, computed on every core. The calling
+    /// thread alone calls `progress`, with a rising number of finished files.
+    pub fn public_keys(
+        files: &[impl Borrow<Self> + Sync],
+        progress: impl FnMut(usize),
+    ) -> Vec<Result<PublicKey, Error>> {
+        workers::map_with_progress(files, |file| file.borrow().public_key(), progress)
     }
 
     /// Checks a secret key and computes its public key.

@@ -12,10 +12,10 @@ use super::protection::check_no_downgrade;
 use super::ring::Input;
 use super::state::NextInput;
 use super::turn::Turn;
-use super::{Digest, Error, GroupKey, Message, Nonce, RingScheme, Roster, State, verify, workers};
+use super::{Digest, Error, GroupKey, Message, Nonce, RingScheme, Roster, State, verify};
 use crate::primitive::{Random, SecretBytes};
 use crate::random::adapt;
-use crate::{Scheme, SecretKey, SharedKey};
+use crate::{Scheme, SecretKey, SharedKey, workers};
 
 /// The owner of one key in a roster. It serves any number of runs, each with a [`State`] of its own.
 ///

@@ -59,7 +59,6 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod turn;
-mod workers;
 
 pub use error::Error;
 pub use key::GroupKey;

@@ -1,5 +1,7 @@
 //! Keys, and what people do with them.
 
+mod many;
+
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
