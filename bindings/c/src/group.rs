@@ -3,6 +3,7 @@
 use std::ffi::{CString, c_char};
 use std::ptr;
 
+use isokex::Scheme;
 use isokex::Status::Broken;
 use isokex::group::{self, Message, Roster, State};
 use isokex_bindings::{decode_text, key_files, take_turn};
@@ -62,8 +63,10 @@ pub unsafe extern "C" fn isokex_ring_scheme_new(
     error: *mut Report,
 ) -> Status {
     create(out, error, || {
-        if name(scheme, "")?.eq_ignore_ascii_case("sidh-p747") {
-            return sidh(flags, || Ok(Parameters::p747()));
+        let entry = isokex_catalogue::find(name(scheme, Scheme::default().name())?)?;
+        if let Some(merged) = entry.merged_ring() {
+            broken(flags & !ISOKEX_MERGE)?.check(entry.name(), entry.status())?;
+            return Ok(RingScheme(if flags & ISOKEX_MERGE == 0 { entry.ring()? } else { merged }));
         }
         Ok(RingScheme(choose(scheme, flags)?.try_into()?))
     })
@@ -102,10 +105,8 @@ pub unsafe extern "C" fn isokex_member_new(
     create(out, error, || {
         let key = object("key", key)?;
         // `Roster` refuses broken keys itself, and no flag would change that.
-        let files = key_files(
-            input("roster", roster.cast(), roster_len)?,
-            isokex_bindings::Broken::Allowed,
-        )?;
+        let files =
+            key_files(input("roster", roster.cast(), roster_len)?, isokex_catalogue::Gate::Open)?;
         Roster::check_size(files.len())?;
         let keys = files.iter().map(|file| Ok(file.public_key()?)).collect::<Result<_>>()?;
         Ok(Member(group::Member::new(&key.0, Roster::new(keys)?)?))

@@ -3,8 +3,9 @@
 use std::ffi::{CString, c_char};
 use std::sync::LazyLock;
 
-use isokex::{Backend, Kind, Scheme, Side};
-use isokex_bindings::{Broken, SCHEMES, find_scheme};
+use isokex::{Backend, Scheme, Side};
+use isokex_bindings::find_scheme;
+use isokex_catalogue::{Gate, KEYED};
 
 use crate::boundary::{Result, bad_argument, guard, name};
 use crate::status::{Report, Status};
@@ -91,27 +92,27 @@ pub(crate) unsafe fn choose(scheme: *const c_char, flags: u32) -> Result<Scheme>
 }
 
 /// Reads flags of which only `ISOKEX_ALLOW_BROKEN` may be left.
-pub(crate) fn broken(flags: u32) -> Result<Broken> {
+pub(crate) fn broken(flags: u32) -> Result<Gate> {
     match flags {
-        0 => Ok(Broken::Refused("the flag ISOKEX_ALLOW_BROKEN")),
-        ISOKEX_ALLOW_BROKEN => Ok(Broken::Allowed),
+        0 => Ok(Gate::Closed("the flag ISOKEX_ALLOW_BROKEN")),
+        ISOKEX_ALLOW_BROKEN => Ok(Gate::Open),
         _ => Err(bad_argument("this function does not take one of these flags")),
     }
 }
 
 pub(crate) fn info(scheme: Scheme) -> *const SchemeInfo {
-    isokex_scheme_at(SCHEMES.iter().take_while(|&&other| other != scheme).count())
+    isokex_scheme_at(KEYED.iter().take_while(|&&other| other != scheme).count())
 }
 
-static INFOS: LazyLock<Vec<SchemeInfo>> = LazyLock::new(|| SCHEMES.iter().map(describe).collect());
+static INFOS: LazyLock<Vec<SchemeInfo>> = LazyLock::new(|| KEYED.iter().map(describe).collect());
 
 fn describe(scheme: &Scheme) -> SchemeInfo {
     let sizes = scheme.sizes();
     SchemeInfo {
         name: text(scheme).into_raw(),
         status: text(scheme.status()).into_raw(),
-        agrees: scheme.kind() != Kind::Kem,
-        has_sides: scheme.kind() == Kind::Sided,
+        agrees: scheme.can_agree(),
+        has_sides: scheme.has_sides(),
         public_bytes: sizes.public,
         secret_bytes: sizes.secret,
         ciphertext_bytes: sizes.ciphertext,

@@ -2,6 +2,7 @@
 
 use isokex::{BackendError, Scheme, group};
 use isokex_broken::ring::ParametersError;
+use isokex_catalogue::BrokenScheme;
 
 /// A result with a binding's error.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -71,6 +72,12 @@ impl From<group::Error> for Error {
                 .error(format!("{error}; to accept that, give this turn the run's scheme")),
             _ => Class::Group.error(error),
         }
+    }
+}
+
+impl From<BrokenScheme> for Error {
+    fn from(error: BrokenScheme) -> Self {
+        Class::BrokenScheme.error(error)
     }
 }
 

@@ -4,51 +4,27 @@ mod error;
 mod many;
 mod stack;
 
-use std::sync::LazyLock;
-
 use getrandom::SysRng;
 use isokex::group::{Member, Message, RingScheme, State, Step};
-use isokex::{Backend, KeyFile, Kind, Scheme, Side, Status};
+use isokex::{Backend, KeyFile, Scheme, Side};
+use isokex_catalogue::{Entry, Gate, KEYED, status_of_run};
 use zeroize::Zeroizing;
 
 pub use self::error::{Class, Error, Result};
 pub use self::many::{Refusals, agree_many};
 pub use self::stack::{Caller, on_own_stack};
 
-/// Every scheme with keys, the default first and the broken ones last.
-pub static SCHEMES: LazyLock<Vec<Scheme>> =
-    LazyLock::new(|| [Scheme::ALL, isokex_broken::schemes::ALL].concat());
-
-/// Whether the caller asked for broken schemes.
-#[derive(Clone, Copy)]
-pub enum Broken {
-    /// It did.
-    Allowed,
-    /// It did not. This is how it could, in its language.
-    Refused(&'static str),
-}
-
-impl Broken {
-    /// Refuses the scheme called `name`, if it is broken and was not asked for.
-    pub fn check(self, name: &str, status: Status) -> Result<()> {
-        match (self, status) {
-            (Self::Refused(switch), Status::Broken) => Err(broken_scheme(name, switch)),
-            _ => Ok(()),
-        }
-    }
-}
-
 /// The scheme with this name, as `side` uses it.
-pub fn find_scheme(name: &str, side: Option<Side>, broken: Broken) -> Result<Scheme> {
-    if name.eq_ignore_ascii_case("sidh-p747") {
-        broken.check(name, Status::Broken)?;
-        return Err(Class::Unsupported.error("sidh-p747 has no keys; it is a scheme for groups"));
-    }
-    let scheme = Scheme::find(name, &SCHEMES)?;
-    broken.check(scheme.name(), scheme.status())?;
+pub fn find_scheme(name: &str, side: Option<Side>, gate: Gate) -> Result<Scheme> {
+    let entry = isokex_catalogue::find(name)?;
+    gate.check(entry.name(), entry.status())?;
+    let Entry::Keyed(scheme) = entry else {
+        let message = format!("{} has no keys; it is a scheme for groups", entry.name());
+        return Err(Class::Unsupported.error(message));
+    };
     match side {
         None => Ok(scheme),
-        Some(side) if scheme.kind() == Kind::Sided => Ok(scheme.with_side(side)),
+        Some(side) if scheme.has_sides() => Ok(scheme.with_side(side)),
         Some(_) => Err(Class::Scheme.error(format!("{scheme} has no sides; leave out the side"))),
     }
 }
@@ -64,14 +40,14 @@ pub fn decode_text(bytes: &[u8]) -> Zeroizing<String> {
 }
 
 /// The one key in a key file.
-pub fn key_file(bytes: &[u8], broken: Broken) -> Result<KeyFile> {
-    admit(KeyFile::parse(&decode_text(bytes), &SCHEMES)?, broken)
+pub fn key_file(bytes: &[u8], gate: Gate) -> Result<KeyFile> {
+    check_allowed(KeyFile::parse(&decode_text(bytes), &KEYED)?, gate)
 }
 
 /// Every key in joined key files.
-pub fn key_files(bytes: &[u8], broken: Broken) -> Result<Vec<KeyFile>> {
-    let files = KeyFile::parse_all(&decode_text(bytes), &SCHEMES)?;
-    files.into_iter().map(|file| admit(file, broken)).collect()
+pub fn key_files(bytes: &[u8], gate: Gate) -> Result<Vec<KeyFile>> {
+    let files = KeyFile::parse_all(&decode_text(bytes), &KEYED)?;
+    files.into_iter().map(|file| check_allowed(file, gate)).collect()
 }
 
 /// Starts a run, or takes the turn for `message`. Without a `scheme`, a start uses the default one, and
@@ -88,11 +64,13 @@ pub fn take_turn(
     };
     let scheme = match scheme {
         Some(scheme) => scheme,
-        None if message.scheme_name().starts_with("sidh-") => {
+        None => {
             member.authenticate(message)?;
-            return Err(broken_scheme(message.scheme_name(), switch));
+            if let Some(status) = status_of_run(message.scheme_name()) {
+                Gate::Closed(switch).check(message.scheme_name(), status)?;
+            }
+            member.follow(state, message)?
         }
-        None => member.follow(state, message)?,
     };
     Ok(member.step(&scheme, state, message, &mut SysRng)?)
 }
@@ -103,13 +81,7 @@ pub fn select_backend(name: &str) -> Result<()> {
     Ok(backend.select()?)
 }
 
-fn broken_scheme(name: &str, switch: &str) -> Error {
-    Class::BrokenScheme.error(format!(
-        "{name} was broken in 2022 and protects nothing; use {}, or {switch} to study it",
-        Scheme::default()
-    ))
-}
-
-fn admit(file: KeyFile, broken: Broken) -> Result<KeyFile> {
-    broken.check(file.scheme().name(), file.scheme().status()).map(|()| file)
+fn check_allowed(file: KeyFile, gate: Gate) -> Result<KeyFile> {
+    gate.check(file.scheme().name(), file.scheme().status())?;
+    Ok(file)
 }

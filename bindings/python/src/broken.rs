@@ -1,8 +1,9 @@
 //! `isokex.broken`: a subclass of each kind of key, whose class methods also accept SIDH and SIKE.
 
 use isokex::Status;
-use isokex_bindings::{Broken, Error, decode_text, find_scheme};
+use isokex_bindings::{Error, decode_text, find_scheme};
 use isokex_broken::ring;
+use isokex_catalogue::{Gate, KEYED};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
@@ -18,7 +19,7 @@ pub(crate) trait Key: Sized {
     type Inner: Send;
 
     /// What a class method accepts when it is called on `class`.
-    fn broken(class: &Bound<'_, PyType>) -> PyResult<Broken>;
+    fn broken(class: &Bound<'_, PyType>) -> PyResult<Gate>;
 
     /// An instance of the subclass if the key's scheme is broken, and otherwise of this class.
     fn wrap(py: Python<'_>, key: Self::Inner) -> PyResult<Bound<'_, Self>>;
@@ -49,9 +50,9 @@ macro_rules! subclasses {
             impl Key for $module::$name {
                 type Inner = $inner;
 
-                fn broken(class: &Bound<'_, PyType>) -> PyResult<Broken> {
-                    let refused = Broken::Refused(concat!("isokex.broken.", stringify!($name)));
-                    Ok(if class.is_subclass_of::<$name>()? { Broken::Allowed } else { refused })
+                fn broken(class: &Bound<'_, PyType>) -> PyResult<Gate> {
+                    let refused = Gate::Closed(concat!("isokex.broken.", stringify!($name)));
+                    Ok(if class.is_subclass_of::<$name>()? { Gate::Open } else { refused })
                 }
 
                 fn wrap(py: Python<'_>, key: $inner) -> PyResult<Bound<'_, Self>> {
@@ -124,5 +125,5 @@ impl Parameters {
 /// The broken schemes that have keys.
 #[pyfunction]
 pub(crate) fn broken_schemes() -> Vec<Scheme> {
-    isokex_broken::schemes::ALL.iter().map(Scheme::from).collect()
+    KEYED.iter().filter(|scheme| scheme.status() == Status::Broken).map(Scheme::from).collect()
 }

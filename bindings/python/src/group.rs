@@ -1,7 +1,8 @@
 //! `isokex.group`.
 
 use isokex::group;
-use isokex_bindings::{Broken, Result, decode_text, find_scheme, take_turn};
+use isokex_bindings::{Result, decode_text, find_scheme, take_turn};
+use isokex_catalogue::Gate;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyType};
 
@@ -305,7 +306,7 @@ impl FromPyObject<'_, '_> for Choice {
         if let Ok(scheme) = object.cast::<RingScheme>() {
             return Ok(Self(scheme.get().0.clone()));
         }
-        let scheme = find_scheme(&object.extract::<String>()?, None, Broken::Refused(SWITCH));
+        let scheme = find_scheme(&object.extract::<String>()?, None, Gate::Closed(SWITCH));
         scheme.map_err(raise)?.try_into().map(Self).map_err(raise)
     }
 }

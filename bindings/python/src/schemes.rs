@@ -1,6 +1,7 @@
 //! The list of schemes, and the choice of back end.
 
-use isokex::{Backend, Kind};
+use isokex::{Backend, Status};
+use isokex_catalogue::KEYED;
 use pyo3::prelude::*;
 
 use crate::error::raise;
@@ -42,8 +43,8 @@ impl From<&isokex::Scheme> for Scheme {
         Self {
             name: scheme.name(),
             status: scheme.status().to_string(),
-            agrees: scheme.kind() != Kind::Kem,
-            has_sides: scheme.kind() == Kind::Sided,
+            agrees: scheme.can_agree(),
+            has_sides: scheme.has_sides(),
             public_bytes: sizes.public,
             secret_bytes: sizes.secret,
             ciphertext_bytes: sizes.ciphertext,
@@ -56,7 +57,7 @@ impl From<&isokex::Scheme> for Scheme {
 /// Every scheme that is not broken, the default first.
 #[pyfunction]
 pub(crate) fn schemes() -> Vec<Scheme> {
-    isokex::Scheme::ALL.iter().map(Scheme::from).collect()
+    KEYED.iter().filter(|scheme| scheme.status() != Status::Broken).map(Scheme::from).collect()
 }
 
 /// The name of the field arithmetic's back end. It is the fastest one unless another was selected.

@@ -7,20 +7,19 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use getrandom::SysRng;
 use isokex::hazmat::{self, RawSecret, batch};
-use isokex::{Backend, Error, Kind, PublicKey, Scheme, Side, group};
-use isokex_broken::ring::Parameters;
+use isokex::{Backend, Error, PublicKey, Scheme, Side, group};
+use isokex_catalogue::{Entry, entries};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::schemes::Choice;
 use crate::{output, schemes, work};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// A scheme to time; repeat it for several [default: all]
-    #[arg(short, long = "scheme", value_name = "SCHEME", value_parser = schemes::choice_parser())]
+    #[arg(short, long = "scheme", value_name = "SCHEME", value_parser = schemes::entry_parser())]
     #[arg(ignore_case = true, hide_possible_values = true, value_delimiter = ',')]
-    schemes: Vec<Choice>,
+    schemes: Vec<Entry>,
 
     /// Print one JSON object
     #[arg(long)]
@@ -28,13 +27,13 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let all = Vec::from_iter(schemes::ALL.iter().copied().map(Choice::Keyed).chain([Choice::P747]));
+    let all = Vec::from_iter(entries());
     let schemes = if args.schemes.is_empty() { &all } else { &args.schemes };
     let mut results = Vec::new();
     for &scheme in work::progress("Timing", schemes.len()).wrap_iter(schemes.iter()) {
         match scheme {
-            Choice::Keyed(scheme) => results.extend(time_scheme(scheme)?),
-            Choice::P747 => results.push(time_ring()?),
+            Entry::Keyed(scheme) => results.extend(time_scheme(scheme)?),
+            Entry::Ring(_) => results.push(time_ring(&scheme.ring()?)?),
         }
     }
 
@@ -67,12 +66,12 @@ struct Timing {
 type Operation = fn(&Party, usize) -> Result<(), Error>;
 
 fn time_scheme(scheme: Scheme) -> Result<Vec<Timing>> {
-    let operations: &[(_, Operation)] = match scheme.kind() {
-        Kind::Kem => &[("keygen", Party::keygen), ("encap", Party::encap), ("decap", Party::decap)],
-        _ => &[("keygen", Party::keygen), ("shared", Party::shared)],
+    let operations: &[(_, Operation)] = match scheme.can_agree() {
+        false => &[("keygen", Party::keygen), ("encap", Party::encap), ("decap", Party::decap)],
+        true => &[("keygen", Party::keygen), ("shared", Party::shared)],
     };
     // SIDH's figures are the mean of its two sides.
-    let sides = if scheme.kind() == Kind::Sided { &[Side::A, Side::B][..] } else { &[Side::A] };
+    let sides = if scheme.has_sides() { &[Side::A, Side::B][..] } else { &[Side::A] };
     let parties = all(sides.iter().map(|&side| Party::new(scheme, side)))?;
     let mut batches = vec![1, batch::width(scheme)];
     batches.dedup();
@@ -88,11 +87,10 @@ fn time_scheme(scheme: Scheme) -> Result<Vec<Timing>> {
     Ok(timings)
 }
 
-/// The whole three-party exchange.
-fn time_ring() -> Result<Timing> {
-    let scheme = Parameters::p747().scheme();
-    let secrets = group::hazmat::random_secrets(&scheme, 3, &mut SysRng)?;
-    let run = || Ok(black_box(group::hazmat::exchange(&scheme, &secrets)).map(drop)?);
+/// The whole exchange, among the fewest parties that the scheme takes.
+fn time_ring(scheme: &group::RingScheme) -> Result<Timing> {
+    let secrets = group::hazmat::random_secrets(scheme, *scheme.members().start(), &mut SysRng)?;
+    let run = || Ok(black_box(group::hazmat::exchange(scheme, &secrets)).map(drop)?);
     let [best_us, median_us] = time(1, run)?;
     Ok(Timing { scheme: scheme.name(), op: "ring", batch: 1, best_us, median_us })
 }
@@ -122,9 +120,9 @@ impl Party {
     fn new(scheme: Scheme, side: Side) -> Result<Self, Error> {
         let (scheme, peer_scheme) = (scheme.with_side(side), scheme.with_side(side.other()));
         let secret = RawSecret::generate(scheme, &mut SysRng)?;
-        let ciphertext = match scheme.kind() {
-            Kind::Kem => hazmat::encap(&secret.public_key()?, &mut SysRng)?.0,
-            _ => Vec::new(),
+        let ciphertext = match scheme.can_agree() {
+            false => hazmat::encap(&secret.public_key()?, &mut SysRng)?.0,
+            true => Vec::new(),
         };
         let peer = RawSecret::generate(peer_scheme, &mut SysRng)?.public_bytes()?;
         Ok(Self { scheme, peer_scheme, secret: secret.as_bytes().to_vec(), peer, ciphertext })

@@ -5,37 +5,39 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use getrandom::SysRng;
 use isokex::group::{Member, RingScheme, Roster, Step};
-use isokex::{Backend, Error, Kind, PublicKey, Scheme, SecretKey, SharedKey, Side, Status};
-use isokex_broken::ring::Parameters;
+use isokex::{Backend, Error, PublicKey, Scheme, SecretKey, SharedKey, Side, Status};
 use isokex_broken::schemes::{SIDH_P434, SIKE_P434};
+use isokex_catalogue::Entry;
 use isokex_tls::broken::CECPQ2B;
 use isokex_tls::{CECPQ2, Group};
 
 use crate::encoding::hex;
-use crate::schemes::Choice;
 use crate::{output, schemes, tls};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Show only this scheme; see `isokex schemes`
-    #[arg(short, long, value_parser = schemes::choice_parser())]
+    #[arg(short, long, value_parser = schemes::entry_parser())]
     #[arg(ignore_case = true, hide_possible_values = true)]
-    scheme: Option<Choice>,
+    scheme: Option<Entry>,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     output::print(format!("Fresh keys, in one thread, on the {} back end.\n", Backend::current()))?;
     let chosen = match args.scheme {
-        Some(Choice::P747) => return group(&Parameters::p747().scheme(), 3),
-        Some(Choice::Keyed(scheme)) => Some(scheme),
+        Some(entry @ Entry::Ring(_)) => {
+            let ring = entry.ring()?;
+            return group(&ring, *ring.members().start());
+        }
+        Some(Entry::Keyed(scheme)) => Some(scheme),
         None => None,
     };
     let tour = chosen.map_or(vec![Scheme::default(), SIDH_P434, SIKE_P434], |one| vec![one]);
     for scheme in tour {
-        if scheme.kind() != Kind::Kem {
+        if scheme.can_agree() {
             agreement(scheme)?;
         }
-        if scheme.kind() != Kind::Sided {
+        if !scheme.has_sides() {
             encapsulation(scheme)?;
         }
     }

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use isokex::hazmat::{self, RawSecret};
-use isokex::{Backend, Kind, Scheme};
+use isokex::{Backend, Scheme};
+use isokex_broken::schemes::{SIKE_P503, SIKE_P751};
 use isokex_kat::{Drbg, Record};
 use rayon::prelude::*;
 
@@ -27,7 +28,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 }
 
 /// The parameter sets that SIKE had in NIST's first round and kept.
-const FIRST_ROUND: [&str; 2] = ["sike-p503", "sike-p751"];
+const FIRST_ROUND: [Scheme; 2] = [SIKE_P503, SIKE_P751];
 const MAX_FILE_MIB: u64 = 16;
 
 pub(crate) fn check_file(path: &Path, text: &str) -> Result<String> {
@@ -60,7 +61,7 @@ fn scheme_of(record: &Record) -> Result<Scheme> {
             [(pk, sizes.public), (sk, sizes.secret), (ct, sizes.ciphertext), (ss, sizes.shared)];
         pairs.into_iter().filter(|(found, expected)| found != expected).count()
     };
-    let kems = isokex_broken::schemes::ALL.iter().copied().filter(|s| s.kind() == Kind::Kem);
+    let kems = isokex_broken::schemes::ALL.iter().copied().filter(|s| !s.can_agree());
     kems.min_by_key(misfits).filter(|scheme| misfits(scheme) <= 1).with_context(|| {
         format!(
             "no SIKE here has a pk of {pk} bytes, an sk of {sk} and a ct of {ct}; \
@@ -74,14 +75,12 @@ fn check(scheme: Scheme, record: &Record) -> Result<()> {
     let mut rng = Drbg::new(seed.try_into().ok().context("field seed does not have 48 bytes")?);
     let secret = RawSecret::generate(scheme, &mut rng)?;
     let public = secret.public_key()?;
-    compare("pk", pk, public.as_bytes()).map_err(|error| {
-        match FIRST_ROUND.contains(&scheme.name()) {
-            true => anyhow!(
-                "{error}; this may be a file of SIKE's first round (2017), which has the same sizes \
+    compare("pk", pk, public.as_bytes()).map_err(|error| match FIRST_ROUND.contains(&scheme) {
+        true => anyhow!(
+            "{error}; this may be a file of SIKE's first round (2017), which has the same sizes \
                  but another starting curve, so use the files of round 2 or later"
-            ),
-            false => error,
-        }
+        ),
+        false => error,
     })?;
     compare("sk", sk, secret.as_bytes())?;
     let (ciphertext, shared) = hazmat::encap(&public, &mut rng)?;

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use isokex::group::{self, RingScheme};
 use isokex::hazmat::{self, RawSecret, Replay};
-use isokex::{Error, Kind, PublicKey, Scheme};
-use isokex_broken::ring::Parameters;
+use isokex::{Error, PublicKey};
+use isokex_catalogue::Entry;
 use serde_json::{Value, json};
 
 use crate::encoding::{hex, unhex};
@@ -85,16 +85,12 @@ struct Request {
 pub(crate) fn answer(line: &[u8]) -> Result<Value> {
     ensure!(line.starts_with(b"{"), "bad request: the line is not a JSON object");
     let request: Request = serde_json::from_slice(line).context("bad request")?;
-    let is_ring = request.op.eq_ignore_ascii_case("ring");
-    if request.scheme.eq_ignore_ascii_case(schemes::P747) {
-        ensure!(is_ring, "unknown `op`: {} has only ring", schemes::P747);
-        return ring(&Parameters::p747().scheme(), &request);
-    }
-    let scheme = Scheme::find(&request.scheme, &schemes::ALL)?;
-    if is_ring {
-        return ring(&scheme.try_into()?, &request);
-    }
-    let (own, peer) = if scheme.kind() == Kind::Sided {
+    let scheme = match isokex_catalogue::find(&request.scheme)? {
+        entry if request.op.eq_ignore_ascii_case("ring") => return ring(&entry.ring()?, &request),
+        Entry::Ring(ring) => bail!("unknown `op`: {} has only ring", ring.name),
+        Entry::Keyed(scheme) => scheme,
+    };
+    let (own, peer) = if scheme.has_sides() {
         let side = request.side.as_deref().and_then(schemes::find_side);
         let side = side.context("SIDH needs `side`, which is \"a\" or \"b\"")?;
         (scheme.with_side(side), scheme.with_side(side.other()))
@@ -105,30 +101,30 @@ pub(crate) fn answer(line: &[u8]) -> Result<Value> {
     let public = || anyhow::Ok(PublicKey::from_bytes(peer, &bytes("public", &request.public)?)?);
     let random = || bytes("random", &request.random);
 
-    Ok(match (scheme.kind() == Kind::Kem, request.op.to_ascii_lowercase().as_str()) {
-        (false, "public") => json!({ "public": hex(&secret()?.public_bytes()?) }),
-        (false, "shared") => json!({ "shared": hex(&secret()?.shared(&public()?)?) }),
-        (false, "sample") => {
+    Ok(match (scheme.can_agree(), request.op.to_ascii_lowercase().as_str()) {
+        (true, "public") => json!({ "public": hex(&secret()?.public_bytes()?) }),
+        (true, "shared") => json!({ "shared": hex(&secret()?.shared(&public()?)?) }),
+        (true, "sample") => {
             let (secret, used) = draw(&random()?, |rng| RawSecret::generate(own, rng))?;
             json!({ "secret": hex(secret.as_bytes()), "used": used })
         }
-        (true, "keygen") => {
+        (false, "keygen") => {
             let secret = draw_all(&random()?, |rng| RawSecret::generate(own, rng))?;
             json!({ "public": hex(&secret.public_bytes()?), "secret": hex(secret.as_bytes()) })
         }
-        (true, "encap") => {
+        (false, "encap") => {
             let public = public()?;
             let (ciphertext, shared) = draw_all(&random()?, |rng| hazmat::encap(&public, rng))?;
             json!({ "ciphertext": hex(&ciphertext), "shared": hex(&shared) })
         }
-        (true, "decap") => {
+        (false, "decap") => {
             let (secret, ciphertext) = (secret()?, bytes("ciphertext", &request.ciphertext)?);
             let random = if request.random.is_some() { random()? } else { Vec::new() };
             let (shared, _) = draw(&random, |rng| secret.decap_any_length(&ciphertext, rng))?;
             json!({ "shared": hex(&shared) })
         }
-        (false, _) => bail!("unknown `op`: {scheme} has public, shared and sample"),
-        (true, _) => bail!("unknown `op`: {scheme} has keygen, encap and decap"),
+        (true, _) => bail!("unknown `op`: {scheme} has public, shared and sample"),
+        (false, _) => bail!("unknown `op`: {scheme} has keygen, encap and decap"),
     })
 }
 

@@ -1,28 +1,15 @@
-//! The schemes of both libraries, and `isokex schemes`.
+//! Schemes as arguments, and `isokex schemes`.
 
 use std::fmt::Write;
-use std::sync::LazyLock;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use isokex::{Kind, Scheme, Side, Status};
+use isokex::{Scheme, Side};
+pub(crate) use isokex_catalogue::KEYED as ALL;
+use isokex_catalogue::{Entry, Gate, RingOnly, entries, find, rings_only};
 use serde_json::{Value, json};
 
 use crate::output;
-
-/// Every scheme, the default first and the broken ones last.
-pub(crate) static ALL: LazyLock<Vec<Scheme>> =
-    LazyLock::new(|| [Scheme::ALL, isokex_broken::schemes::ALL].concat());
-
-/// The one scheme that has a ring and no keys.
-pub(crate) const P747: &str = "sidh-p747";
-
-/// What `bench` and `demo` can be asked for.
-#[derive(Clone, Copy)]
-pub(crate) enum Choice {
-    Keyed(Scheme),
-    P747,
-}
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -33,7 +20,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     if args.json {
-        let list: Value = ALL.iter().map(describe).chain([describe_p747()]).collect();
+        let list: Value = ALL.iter().map(describe).chain(rings_only().map(describe_ring)).collect();
         return output::print(format!("{list:#}\n"));
     }
     let mut table = format!("{:<20}  status     public  secret  ciphertext  use\n", "scheme");
@@ -49,7 +36,15 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             scheme.purpose()
         )?;
     }
-    writeln!(table, "{P747:<20}  broken     {P747_PUBLIC:>6}   33/31  {:>10}  {P747_USE}", "-")?;
+    for RingOnly { name, status, public_len, secret_lens: [max, min], purpose, .. } in rings_only()
+    {
+        let secret = format!("{max}/{min}");
+        writeln!(
+            table,
+            "{name:<20}  {status:<9}  {public_len:>6}  {secret:>6}  {:>10}  {purpose}",
+            "-"
+        )?;
+    }
     output::print(format!(
         "{table}\nSizes are in bytes. The default is {}.\n{LEGEND}",
         Scheme::default()
@@ -58,16 +53,17 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 
 /// Reads a scheme's name. Its argument must also set `ignore_case`.
 pub(crate) fn parser() -> impl TypedValueParser<Value = Scheme> {
-    choice_parser().try_map(|choice| match choice {
-        Choice::Keyed(scheme) => Ok(scheme),
-        Choice::P747 => Err("it has no key files; use it as `isokex group start -s sidh-p747`"),
+    entry_parser().try_map(|entry| match entry {
+        Entry::Keyed(scheme) => Ok(scheme),
+        Entry::Ring(RingOnly { name, .. }) => {
+            Err(format!("it has no key files; use it as `isokex group start -s {name}`"))
+        }
     })
 }
 
-/// As [`parser`], with `sidh-p747`.
-pub(crate) fn choice_parser() -> impl TypedValueParser<Value = Choice> {
-    PossibleValuesParser::new(ALL.iter().map(|scheme| scheme.name()).chain([P747]))
-        .map(|name| Scheme::find(&name, &ALL).map_or(Choice::P747, Choice::Keyed))
+/// As [`parser`], with the schemes that have no keys.
+pub(crate) fn entry_parser() -> impl TypedValueParser<Value = Entry> {
+    PossibleValuesParser::new(entries().map(Entry::name)).try_map(|name| find(&name))
 }
 
 /// Reads `a` or `b`. Its argument must also set `ignore_case`.
@@ -81,12 +77,12 @@ pub(crate) fn find_side(name: &str) -> Option<Side> {
 
 /// Refuses a broken scheme, unless the user asked for one.
 pub(crate) fn check_allowed(scheme: Scheme, allow_broken: bool) -> Result<()> {
-    ensure!(
-        allow_broken || scheme.status() != Status::Broken,
-        "{scheme} was broken in 2022 and protects nothing; use {}, or pass --allow-broken to study it",
-        Scheme::default()
-    );
-    Ok(())
+    Ok(gate(allow_broken).check(scheme.name(), scheme.status())?)
+}
+
+/// The gate that `--allow-broken` opens.
+pub(crate) fn gate(allow_broken: bool) -> Gate {
+    if allow_broken { Gate::Open } else { Gate::Closed("pass --allow-broken") }
 }
 
 const LEGEND: &str = "\
@@ -95,22 +91,18 @@ classical: a large quantum computer would break it
 broken:    a laptop recovers the secret key; key files need --allow-broken
 ";
 
-/// A party's first curve: a basis for each of the two others.
-const P747_PUBLIC: usize = 1128;
-const P747_USE: &str = "three-party SIDH, for `isokex group` alone";
-
-fn describe_p747() -> Value {
+fn describe_ring(ring: &RingOnly) -> Value {
     json!({
-        "name": P747,
-        "status": Status::Broken.to_string(),
+        "name": ring.name,
+        "status": ring.status.to_string(),
         "default": false,
         "agrees": false,
         "has_sides": false,
-        "public_bytes": P747_PUBLIC,
-        "secret_bytes": 33,
+        "public_bytes": ring.public_len,
+        "secret_bytes": ring.secret_lens[0],
         "ciphertext_bytes": 0,
-        "raw_shared_bytes": 188,
-        "use": P747_USE,
+        "raw_shared_bytes": ring.shared_len,
+        "use": ring.purpose,
     })
 }
 
@@ -120,8 +112,8 @@ fn describe(&scheme: &Scheme) -> Value {
         "name": scheme.name(),
         "status": scheme.status().to_string(),
         "default": scheme == Scheme::default(),
-        "agrees": scheme.kind() != Kind::Kem,
-        "has_sides": scheme.kind() == Kind::Sided,
+        "agrees": scheme.can_agree(),
+        "has_sides": scheme.has_sides(),
         "public_bytes": sizes.public,
         "secret_bytes": sizes.secret,
         "ciphertext_bytes": sizes.ciphertext,

@@ -9,8 +9,8 @@ use rand_core::TryCryptoRng;
 use zeroize::Zeroizing;
 
 pub use crate::hybrid::Hybrid;
-pub use crate::scheme::Sizes;
-use crate::{Error, Side, Status};
+pub use crate::scheme::{Protection, Sizes};
+use crate::{Error, Side};
 
 /// A caller's random source. Known-answer tests depend on how its bytes are cut into requests.
 pub type Random<'a> = dyn TryCryptoRng<Error = Error> + 'a;
@@ -25,8 +25,8 @@ pub type Encapsulation = (Vec<u8>, SecretBytes);
 pub struct Definition {
     /// In lower case. Key files and key derivation depend on it.
     pub name: &'static str,
-    /// What is known of its security.
-    pub status: Status,
+    /// The kinds of protection that it gives, from which its status follows.
+    pub protections: &'static [Protection],
     /// One line on its use.
     pub purpose: &'static str,
     /// Its operations.
@@ -83,6 +83,12 @@ pub trait Action: Sync {
 
     /// Checks a public value from outside, completely, in any of its encodings.
     fn validate(&self, public: &[u8]) -> Result<(), Error>;
+
+    /// Bytes that are equal for two validated, canonical public values exactly if they act as one key.
+    /// It refuses a value with which every agreement fails.
+    fn identity(&self, public: &[u8]) -> Result<Vec<u8>, Error> {
+        Ok(public.to_vec())
+    }
 
     /// Refuses a result of [`apply_to_base`](Self::apply_to_base) that `validate` would refuse too,
     /// such as the zero secret's. It is cheap, since the value is known to be well formed.
@@ -184,10 +190,14 @@ pub trait KemSecret: core::any::Any + Send + Sync {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! define_scheme {
-    ($name:expr, $status:expr, $purpose:expr, $primitive:expr) => {{
+    ($name:expr, $protections:expr, $purpose:expr, $primitive:expr) => {{
         use $crate::primitive::Definition;
-        static DEFINITION: Definition =
-            Definition { name: $name, status: $status, purpose: $purpose, primitive: $primitive };
+        static DEFINITION: Definition = Definition {
+            name: $name,
+            protections: $protections,
+            purpose: $purpose,
+            primitive: $primitive,
+        };
         $crate::Scheme::new(&DEFINITION)
     }};
 }

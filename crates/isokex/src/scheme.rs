@@ -42,7 +42,21 @@ pub enum Status {
     Broken,
 }
 
-/// What a scheme can do.
+/// A kind of protection that a scheme gives. A hybrid gives both.
+///
+/// ```
+/// assert_eq!(isokex::group::Protection::PostQuantum.to_string(), "post-quantum protection");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Protection {
+    /// That of a discrete logarithm, which holds even if the post-quantum scheme is broken.
+    Classical,
+    /// That of a scheme which is meant to resist quantum computers.
+    PostQuantum,
+}
+
+/// The family of a scheme.
 ///
 /// ```
 /// use isokex::{Kind, Scheme};
@@ -102,7 +116,11 @@ impl Scheme {
 
     /// What is known of its security.
     pub fn status(self) -> Status {
-        self.definition.status
+        match self.protections() {
+            [] => Status::Broken,
+            [Protection::Classical] => Status::Classical,
+            _ => Status::Unbroken,
+        }
     }
 
     /// One line on its use.
@@ -110,7 +128,28 @@ impl Scheme {
         self.definition.purpose
     }
 
-    /// What it can do.
+    /// Whether it has key agreement. Every scheme has encapsulation, and a KEM has nothing else.
+    pub fn can_agree(self) -> bool {
+        !matches!(self.primitive(), Primitive::Kem(_))
+    }
+
+    /// Whether each key has a [`Side`], and agrees only with keys of the other one.
+    pub fn has_sides(self) -> bool {
+        matches!(self.primitive(), Primitive::Sided { .. })
+    }
+
+    /// Whether a raw shared value is a public key again, as blinding and a group's ring need.
+    pub fn is_group_action(self) -> bool {
+        matches!(self.primitive(), Primitive::Action(_))
+    }
+
+    /// The kinds of protection that it gives: both for a hybrid, and none for a broken scheme.
+    pub fn protections(self) -> &'static [Protection] {
+        self.definition.protections
+    }
+
+    /// Its family. To learn what it can do, ask [`can_agree`](Self::can_agree),
+    /// [`has_sides`](Self::has_sides) or [`is_group_action`](Self::is_group_action).
     pub fn kind(self) -> Kind {
         match self.primitive() {
             Primitive::Action(_) => Kind::Commuting,
@@ -249,6 +288,15 @@ impl fmt::Display for Status {
             Self::Unbroken => "unbroken",
             Self::Classical => "classical",
             Self::Broken => "broken",
+        })
+    }
+}
+
+impl fmt::Display for Protection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Classical => "classical protection",
+            Self::PostQuantum => "post-quantum protection",
         })
     }
 }

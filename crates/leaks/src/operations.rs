@@ -6,8 +6,8 @@ use std::hint::black_box;
 use anyhow::Result;
 use isokex::group::{self, RingScheme};
 use isokex::hazmat::{RawSecret, batch};
-use isokex::{Backend, Kind, Scheme, SecretKey, Side};
-use isokex_broken::ring::Parameters;
+use isokex::{Backend, Scheme, SecretKey, Side};
+use isokex_catalogue::{KEYED, find, find_family};
 use rand_chacha::ChaCha8Rng;
 use rand_core::SeedableRng;
 
@@ -16,11 +16,11 @@ pub(crate) type Operation = Box<dyn Fn(&mut ChaCha8Rng)>;
 
 /// The schemes with keys, and the rings of SIDH.
 pub(crate) fn names() -> Vec<&'static str> {
-    schemes().map(Scheme::name).chain(["sidh-p747", "sidh-params"]).collect()
+    isokex_catalogue::names().collect()
 }
 
 pub(crate) fn keyed(name: &str) -> Option<Scheme> {
-    schemes().find(|scheme| scheme.name() == name)
+    KEYED.iter().copied().find(|scheme| scheme.name() == name)
 }
 
 /// The back ends that people run and this CPU has.
@@ -31,9 +31,9 @@ pub(crate) fn backends() -> impl Iterator<Item = Backend> {
 /// The named operations of a scheme. Their public inputs are the same in every call.
 pub(crate) fn of(name: &str) -> Result<Vec<(&'static str, Operation)>> {
     let Some(scheme) = keyed(name) else {
-        let scheme = match name {
-            "sidh-p747" => Parameters::p747().scheme(),
-            _ => Parameters::generate(3, 256)?.merged_scheme(),
+        let scheme = match find_family(name) {
+            Some(family) => (family.example)(3, 256),
+            None => find(name)?.ring()?,
         };
         return Ok(vec![("ring", Box::new(move |rng| succeed(ring(&scheme, rng))))]);
     };
@@ -49,18 +49,18 @@ pub(crate) fn of(name: &str) -> Result<Vec<(&'static str, Operation)>> {
         ("encap", Box::new(move |rng| succeed(recipient.encap(rng)))),
     ];
     // Where both sides are alike, encapsulation has covered an agreement.
-    if scheme.kind() != Kind::Commuting {
+    if !scheme.can_agree() || scheme.has_sides() {
         let decap = move |rng: &mut _| SecretKey::generate(own, rng)?.decap(&received);
         operations.push(("decap", Box::new(move |rng| succeed(decap(rng)))));
     }
     if batch::width(scheme) > 1 && backend == Backend::Ifma {
         let batches = move |rng: &mut ChaCha8Rng| {
-            let side = if scheme.kind() == Kind::Kem { own } else { scheme.with_side(Side::A) };
+            let side = if !scheme.can_agree() { own } else { scheme.with_side(Side::A) };
             let secrets = batch::generate(side, batch::width(scheme), rng);
             let secrets: Vec<&RawSecret> =
                 secrets.iter().map(|s| s.as_ref().expect(REFUSED)).collect();
             batch::public_key(&secrets).into_iter().for_each(succeed);
-            if scheme.kind() == Kind::Kem {
+            if !scheme.can_agree() {
                 batch::encap(&vec![&peer; secrets.len()], rng).into_iter().for_each(succeed);
                 let pairs = secrets.iter().map(|&secret| (secret, &ciphertext[..]));
                 batch::decap(&Vec::from_iter(pairs), rng).into_iter().for_each(succeed);
@@ -78,10 +78,6 @@ const REFUSED: &str = "an operation that is refused early would leave little to 
 
 fn succeed<T, E: Debug>(result: Result<T, E>) {
     black_box(result).expect(REFUSED);
-}
-
-fn schemes() -> impl Iterator<Item = Scheme> {
-    Scheme::ALL.iter().chain(isokex_broken::schemes::ALL).copied()
 }
 
 fn ring(scheme: &RingScheme, rng: &mut ChaCha8Rng) -> Result<group::hazmat::Transcript> {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use isokex::hazmat::{self, RawSecret, Replay};
-use isokex::{Backend, Kind, PublicKey, Scheme, Side};
+use isokex::{Backend, PublicKey, Scheme, Side};
 use rand_chacha::ChaCha8Rng;
 use rand_core::{Rng, SeedableRng};
 
@@ -62,15 +62,15 @@ impl Bench {
         let (own, mut rng) = (scheme.with_side(Side::B), ChaCha8Rng::seed_from_u64(0));
         let mut sparse = vec![0; 2048];
         sparse.iter_mut().skip(7).step_by(40).for_each(|byte| *byte = 1);
-        let fixed = || match scheme.kind() {
-            Kind::Kem => RawSecret::generate(own, &mut Replay::new(&sparse)),
-            _ => RawSecret::from_bytes(own, &sparse[..own.sizes().secret]),
+        let fixed = || match scheme.can_agree() {
+            false => RawSecret::generate(own, &mut Replay::new(&sparse)),
+            true => RawSecret::from_bytes(own, &sparse[..own.sizes().secret]),
         };
         let secrets = (0..POOL).map(|_| Ok([fixed()?, RawSecret::generate(own, &mut rng)?]));
         let secrets = secrets.collect::<Result<_>>()?;
-        let ciphertext = match scheme.kind() {
-            Kind::Kem => hazmat::encap(&fixed()?.public_key()?, &mut rng)?.0,
-            _ => Vec::new(),
+        let ciphertext = match scheme.can_agree() {
+            false => hazmat::encap(&fixed()?.public_key()?, &mut rng)?.0,
+            true => Vec::new(),
         };
         let peer = RawSecret::generate(scheme.with_side(Side::A), &mut rng)?.public_key()?;
         Ok(Self { secrets, peer, ciphertext, rng })
@@ -83,11 +83,13 @@ impl Bench {
             let choice = self.rng.next_u32() as usize;
             let (class, secret) = (choice % 2, &self.secrets[choice / 2 % POOL][choice % 2]);
             let start = Instant::now();
-            match secret.scheme().kind() {
-                Kind::Kem => drop(black_box(secret.decap(&self.ciphertext, &mut self.rng)?)),
-                Kind::Sided => drop(black_box(secret.shared(&self.peer)?)),
+            if secret.scheme().is_group_action() {
                 // Each call gets a new peer, since one pair of keys fixes CTIDH's harmless chances.
-                _ => self.peer = secret.blind(&self.peer)?,
+                self.peer = secret.blind(&self.peer)?;
+            } else if secret.scheme().can_agree() {
+                drop(black_box(secret.shared(&self.peer)?));
+            } else {
+                drop(black_box(secret.decap(&self.ciphertext, &mut self.rng)?));
             }
             let end = start.elapsed().mul_f64(1.0 + planted * class as f64);
             while start.elapsed() < end {}

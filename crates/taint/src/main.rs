@@ -11,18 +11,16 @@ use std::hint::black_box;
 use anyhow::{Context, Result, ensure};
 use getrandom::SysRng;
 use isokex::hazmat::{RawSecret, batch};
-use isokex::{Backend, Error, Kind, Scheme, SecretKey, Side};
+use isokex::{Backend, Error, Scheme, SecretKey, Side};
 use isokex_field::taint::{conceal, is_watched};
 use rand_core::{TryCryptoRng, TryRng, utils};
 
 /// With no arguments, lists the schemes, and with `--back-ends` the back ends. Given a back end and a scheme, runs them and prints the
 /// number of planted leaks.
 fn main() -> Result<()> {
-    let schemes = [Scheme::ALL, isokex_broken::schemes::ALL].concat();
     let mut args = std::env::args().skip(1);
     let Some(backend) = args.next() else {
-        schemes.iter().for_each(|scheme| println!("{scheme}"));
-        ring::NAMES.iter().for_each(|name| println!("{name}"));
+        isokex_catalogue::names().for_each(|name| println!("{name}"));
         return Ok(());
     };
     if backend == "--back-ends" {
@@ -34,8 +32,7 @@ fn main() -> Result<()> {
     ensure!(is_watched(), "this needs valgrind on x86-64: run `cargo xtask taint`");
     backend.select()?;
 
-    let is_ring = ring::NAMES.contains(&name.as_str());
-    let scheme = if is_ring { None } else { Some(Scheme::find(&name, &schemes)?) };
+    let scheme = Scheme::find(&name, &isokex_catalogue::KEYED).ok();
     let mut keys = match scheme {
         Some(scheme) => single_operations(scheme)?,
         None => ring::operations(&name)?,
@@ -65,15 +62,16 @@ fn single_operations(scheme: Scheme) -> Result<Vec<Vec<u8>>, Error> {
 
     // The KEM covers both sides' actions. Where they are alike and costly, one agreement does, and
     // one hybrid stands for all in the KEM.
-    if scheme.kind() == Kind::Commuting {
+    let are_parties_alike = scheme.can_agree() && !scheme.has_sides();
+    if are_parties_alike {
         keys.push(key.agree(key.public_key(), b"taint")?);
     }
     let is_cheap =
         scheme.status() == isokex::Status::Classical || scheme == Scheme::X25519_CTIDH512;
-    if scheme.kind() != Kind::Commuting || is_cheap {
+    if !are_parties_alike || is_cheap {
         let (mut ciphertext, sent) = key.public_key().encap(&mut Concealed)?;
         keys.extend([sent, key.decap(&ciphertext)?]);
-        if scheme.kind() == Kind::Kem {
+        if !scheme.can_agree() {
             ciphertext[0] ^= 1;
             keys.push(key.decap(&ciphertext)?);
         }
@@ -88,7 +86,7 @@ fn batch_operations(scheme: Scheme, count: usize) -> Result<Vec<Vec<u8>>, Error>
         Ok::<_, Error>((secrets, publics))
     };
     let (secrets, publics) = party(Side::B)?;
-    let keys = if scheme.kind() == Kind::Kem {
+    let keys = if !scheme.can_agree() {
         let sent = all(batch::encap(&Vec::from_iter(&publics), &mut Concealed))?;
         let pairs = secrets.iter().zip(sent.iter().map(|(ciphertext, _)| ciphertext.as_slice()));
         all(batch::decap(&Vec::from_iter(pairs), &mut Concealed))?

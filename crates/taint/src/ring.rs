@@ -3,23 +3,24 @@
 use anyhow::Result;
 use isokex::group::{Member, RingScheme, Roster, hazmat};
 use isokex::{Scheme, SecretKey};
-use isokex_broken::ring::Parameters;
+use isokex_catalogue::{find, find_family, rings_only};
 
 use crate::Concealed;
 
-/// Both run the bare ring of p747. The first adds an authenticated run on X25519, and the second one
-/// with merged bases on a run-time modulus.
-pub(crate) const NAMES: [&str; 2] = ["sidh-p747", "sidh-params"];
-
-/// Every key that the run reaches.
+/// Every key that the runs reach. Each name runs the bare rings with fixed parameters. A family adds an
+/// authenticated run with merged bases on a run-time modulus, and any other name one on X25519.
 pub(crate) fn operations(name: &str) -> Result<Vec<Vec<u8>>> {
-    let p747 = &Parameters::p747().scheme();
-    let bare = hazmat::exchange(p747, &hazmat::random_secrets(p747, 3, &mut Concealed)?)?;
-    let mut keys = Vec::from_iter(bare.shared.iter().map(|j| j.to_vec()));
-    keys.extend(match name {
-        "sidh-p747" => authenticated(&Scheme::X25519.try_into()?, 3)?,
-        _ => authenticated(&Parameters::generate(4, 128)?.merged_scheme(), 4)?,
-    });
+    let mut keys = match find_family(name) {
+        Some(family) => authenticated(&(family.example)(4, 128), 4)?,
+        None => {
+            find(name)?;
+            authenticated(&Scheme::X25519.try_into()?, 3)?
+        }
+    };
+    for scheme in rings_only().map(|ring| (ring.scheme)()) {
+        let secrets = hazmat::random_secrets(&scheme, *scheme.members().start(), &mut Concealed)?;
+        keys.extend(hazmat::exchange(&scheme, &secrets)?.shared.iter().map(|j| j.to_vec()));
+    }
     Ok(keys)
 }
 

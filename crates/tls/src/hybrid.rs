@@ -6,7 +6,7 @@
 use aws_lc_rs::agreement::{self, PrivateKey, UnparsedPublicKey};
 use getrandom::SysRng;
 use isokex::hazmat::{self, RawSecret};
-use isokex::{Kind, PublicKey, Scheme, Side, Status};
+use isokex::{PublicKey, Scheme, Side, Status};
 use rand_core::TryCryptoRng;
 use rustls::crypto::{ActiveKeyExchange, CompletedKeyExchange, SharedSecret, SupportedKxGroup};
 use rustls::{Error, NamedGroup, PeerMisbehaved, ProtocolVersion};
@@ -65,7 +65,7 @@ impl Hybrid {
         rng: &mut impl TryCryptoRng,
     ) -> Result<(Vec<u8>, Zeroizing<Vec<u8>>), isokex::Error> {
         let peer = PublicKey::from_bytes(self.scheme.with_side(CLIENT), offer)?;
-        if self.scheme.kind() == Kind::Kem {
+        if !self.scheme.can_agree() {
             return hazmat::encap(&peer, rng);
         }
         let secret = RawSecret::generate(self.scheme.with_side(SERVER), rng)?;
@@ -109,9 +109,11 @@ impl Offer {
             server_share.split_at_checked(self.group.x25519_len()).ok_or(INVALID_SHARE)?;
         let classical = self.x25519.as_ref().map(|key| x25519_agree(key, peer)).transpose()?;
         let scheme = self.group.scheme.with_side(SERVER);
-        let secret = match scheme.kind() {
-            Kind::Kem => self.secret.decap(answer, rng),
-            _ => PublicKey::from_bytes(scheme, answer).and_then(|peer| self.secret.shared(&peer)),
+        let secret = match scheme.can_agree() {
+            false => self.secret.decap(answer, rng),
+            true => {
+                PublicKey::from_bytes(scheme, answer).and_then(|peer| self.secret.shared(&peer))
+            }
         };
         Ok(join(classical, &secret.map_err(tls_error)?))
     }

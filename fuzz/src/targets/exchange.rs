@@ -2,7 +2,7 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use isokex::{Backend, Kind, PublicKey, Scheme, SecretKey, Side};
+use isokex::{Backend, PublicKey, Scheme, SecretKey, Side};
 use isokex_tls::Group;
 
 use super::{edit, rng};
@@ -40,7 +40,7 @@ fn ciphertext(party: &Party, script: &[u8]) {
     match party.key.decap(&edited) {
         Ok(key) => assert_ne!(key, party.sent, "an altered ciphertext gives the key"),
         Err(error) => assert!(
-            party.key.scheme().kind() != Kind::Kem || edited.len() != party.ciphertext.len(),
+            party.key.scheme().can_agree() || edited.len() != party.ciphertext.len(),
             "a KEM's rejection is explicit: {error}"
         ),
     }

@@ -63,7 +63,8 @@ static TURNS: LazyLock<Vec<Turn>> = LazyLock::new(|| {
     let (small, chs) = (Parameters::generate(3, 32).unwrap(), Scheme::CHS.try_into().unwrap());
 
     let (mut turns, rng) = (Vec::new(), &mut rng());
-    for scheme in [chs, small.scheme(), small.merged_scheme(), Parameters::p747().scheme()] {
+    let fixed = isokex_catalogue::rings_only().map(|ring| (ring.scheme)());
+    for scheme in [chs, small.scheme(), small.merged_scheme()].into_iter().chain(fixed) {
         let first = members[0].start(&scheme, None, rng).unwrap();
         let (mut states, mut next) = ([Some(first.state), None, None], first.message);
         while let Some(message) = next {

@@ -18,6 +18,7 @@ pub fn run(data: &[u8]) {
     let again = |text: &str| KeyFile::parse(text, &schemes::ALL).unwrap();
     if let Ok(key) = file.public_key() {
         assert_eq!(again(&key.to_pem()).public_key().unwrap(), key);
+        assert_eq!(again(&key.to_string()).public_key().unwrap(), key);
     }
     // A secret of CTIDH is fully checked without its public key, which takes long.
     if file.raw_secret().is_ok()

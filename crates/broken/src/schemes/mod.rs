@@ -14,7 +14,7 @@
 mod sidh;
 mod sike;
 
-use isokex::{Scheme, Status};
+use isokex::Scheme;
 
 use self::sidh::Sidh;
 use self::sike::Sike;
@@ -28,7 +28,7 @@ macro_rules! schemes {
         $(
             #[doc = concat!("Broken: `", $name, "`, ", $purpose, ".")]
             pub const $constant: Scheme =
-                isokex::define_scheme!($name, Status::Broken, $purpose, <$implementation>::PRIMITIVE);
+                isokex::define_scheme!($name, &[], $purpose, <$implementation>::PRIMITIVE);
         )*
 
         /// Every scheme of this crate.

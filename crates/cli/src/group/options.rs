@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use clap::builder::PossibleValuesParser;
 use getrandom::SysRng;
 use isokex::group::{Error, Member, Message, RingScheme, Roster, State, Step};
-use isokex::{Kind, Scheme, Status};
+use isokex::{Scheme, Status};
 use isokex_broken::ring::Parameters;
+use isokex_catalogue::{Entry, entries, find, find_family, rings, split_merged};
 use rayon::prelude::*;
 
 use super::remedy::explain;
@@ -15,7 +16,7 @@ use crate::encoding::Encoding;
 use crate::input::{self, KEY_FILE_MIB};
 use crate::keys::{KeyOutput, Source};
 use crate::output::Plan;
-use crate::schemes::P747;
+use crate::schemes::gate;
 use crate::{Usage, key_text, work};
 
 #[derive(clap::Args)]
@@ -64,7 +65,7 @@ impl Options {
     pub(super) fn participant(&self, allow_broken: bool) -> Result<Participant<'_>> {
         let _spinner = work::spinner("Checking the keys");
         let parameters = self.params.as_ref().map(|path| {
-            check_allowed("n-party SIDH", allow_broken)?;
+            gate(allow_broken).check("n-party SIDH", Status::Broken)?;
             Parameters::from_json(&input::read_text(path, KEY_FILE_MIB)?).map_err(|error| {
                 anyhow!(
                     "{}: {}; give the file that `isokex group params` wrote",
@@ -117,36 +118,31 @@ impl Options {
         offered: Option<&str>,
         allow_broken: bool,
     ) -> Result<RingScheme> {
-        let unmerged = offered.and_then(|name| name.strip_suffix("-merged"));
-        let sidh = |parameters: &Parameters| match self.merge || unmerged.is_some() {
-            true => parameters.merged_scheme(),
-            false => parameters.scheme(),
-        };
-        let name =
-            self.scheme.as_deref().or(unmerged).or(offered).unwrap_or(Scheme::default().name());
+        let (name, is_merged) = split_merged(offered.unwrap_or(Scheme::default().name()));
+        let name = self.scheme.as_deref().unwrap_or(name);
         let scheme = match parameters {
-            Some(parameters) => sidh(parameters),
-            None if name.eq_ignore_ascii_case(P747) => sidh(&Parameters::p747()),
-            None if name == "sidh-params" => {
+            Some(parameters) if self.merge || is_merged => parameters.merged_scheme(),
+            Some(parameters) => parameters.scheme(),
+            None if find_family(name).is_some() => {
                 bail!("the run uses n-party SIDH on a parameter file; pass that file as --params")
             }
             None => {
-                ensure!(
-                    !self.merge,
-                    Usage(format!("{name} has no bases to merge; leave out --merge"))
-                );
-                let scheme = name.parse::<Scheme>().and_then(RingScheme::try_from);
-                scheme.context(
-                    "this release lacks the run's scheme; use the first member's release",
-                )?
+                let entry = find(name).context(UNKNOWN)?;
+                match entry.merged_ring().filter(|_| self.merge || is_merged) {
+                    Some(merged) => merged,
+                    None if self.merge => {
+                        bail!(Usage(format!("{name} has no bases to merge; leave out --merge")))
+                    }
+                    None => entry.ring().context(UNKNOWN)?,
+                }
             }
         };
-        if scheme.status() == Status::Broken {
-            check_allowed(scheme.name(), allow_broken)?;
-        }
+        gate(allow_broken).check(scheme.name(), scheme.status())?;
         Ok(scheme)
     }
 }
+
+const UNKNOWN: &str = "this release lacks the run's scheme; use the first member's release";
 
 impl Participant<'_> {
     /// The scheme for a turn: the one that the options name, or else that of the `message`, or else
@@ -160,10 +156,7 @@ impl Participant<'_> {
         let (options, member) = (self.options, &self.member);
         let choose = |offered| options.choose(self.parameters.as_ref(), offered, self.allow_broken);
         let Some(message) = message else {
-            let keyed = Scheme::ALL.iter().filter_map(|&scheme| scheme.try_into().ok());
-            let sidh = [Parameters::scheme, Parameters::merged_scheme].into_iter();
-            let mut known = keyed.chain(sidh.map(|scheme| scheme(&Parameters::p747())));
-            let saved = state.and_then(|state| known.find(|scheme| state.is_of(scheme)));
+            let saved = state.and_then(|state| rings().find(|scheme| state.is_of(scheme)));
             return choose(saved.map(|scheme| scheme.name()));
         };
         member.authenticate(message).map_err(&refusal)?;
@@ -204,15 +197,5 @@ impl Participant<'_> {
 }
 
 fn scheme_names() -> PossibleValuesParser {
-    let commuting = Scheme::ALL.iter().filter(|scheme| scheme.kind() == Kind::Commuting);
-    PossibleValuesParser::new(commuting.map(|scheme| scheme.name()).chain([P747]))
-}
-
-fn check_allowed(name: &str, allow_broken: bool) -> Result<()> {
-    ensure!(
-        allow_broken,
-        "{name} was broken in 2022 and protects nothing; run the group on {}, or pass --allow-broken to study it",
-        Scheme::default()
-    );
-    Ok(())
+    PossibleValuesParser::new(entries().filter(|entry| entry.ring().is_ok()).map(Entry::name))
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use getrandom::SysRng;
-use isokex::{KeyFile, Kind, Scheme, SecretKey, Side};
+use isokex::{KeyFile, Scheme, SecretKey, Side};
 
 use super::{PUBLIC_KEY, on_side};
 use crate::input::{self, KEY_FILE_MIB};
@@ -38,7 +38,7 @@ pub(super) fn run(args: &Args, allow_broken: bool) -> Result<()> {
     let Args { scheme, side, output: path, .. } = args;
     schemes::check_allowed(*scheme, allow_broken)?;
     ensure!(
-        side.is_some() || scheme.kind() != Kind::Sided,
+        side.is_some() || !scheme.has_sides(),
         Usage(format!("{scheme} needs --side a or --side b; the peer takes the other"))
     );
     let scheme = on_side(*scheme, *side)?;

@@ -13,7 +13,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use isokex::{Kind, Scheme, Side};
+use isokex::{Scheme, Side};
 
 pub(crate) use self::key_output::KeyOutput;
 pub(crate) use self::source::{Source, text_remedy};
@@ -97,9 +97,6 @@ const PUBLIC_KEY: Content = Content::Public("public key");
 /// Applies the option `--side`.
 fn on_side(scheme: Scheme, side: Option<Side>) -> Result<Scheme> {
     let Some(side) = side else { return Ok(scheme) };
-    ensure!(
-        scheme.kind() == Kind::Sided,
-        Usage(format!("{scheme} has no sides; leave out --side"))
-    );
+    ensure!(scheme.has_sides(), Usage(format!("{scheme} has no sides; leave out --side")));
     Ok(scheme.with_side(side))
 }

@@ -52,6 +52,11 @@ impl Action for Chs {
         Ok(())
     }
 
+    /// Any bytes are a key. Applying a fixed scalar clears the cofactor, and finds a low order.
+    fn identity(&self, public: &[u8]) -> Result<Vec<u8>, Error> {
+        self.apply(&[1; LEN], public).map(|x| x.to_vec()).map_err(|_| Error::LowOrder)
+    }
+
     fn apply_to_base(&self, secret: &[u8]) -> Result<Vec<u8>, Error> {
         self.apply_to_base_batch(&[secret]).remove(0)
     }

@@ -64,10 +64,11 @@ pub use error::Error;
 pub use key::GroupKey;
 pub use member::{Member, Step};
 pub use message::Message;
-pub use protection::Protection;
 pub use roster::Roster;
 pub use scheme::RingScheme;
 pub use state::State;
+
+pub use crate::scheme::Protection;
 
 /// A SHA-256 value.
 type Digest = [u8; 32];

@@ -3,9 +3,7 @@
 use alloc::vec::Vec;
 
 use super::{Digest, Error, digest};
-use crate::chs::Chs;
-use crate::primitive::Action;
-use crate::{Kind, PublicKey, Scheme, Status};
+use crate::{PublicKey, Scheme, Status};
 
 /// The members' long-term public keys, in ring order. They are distinct, and of one unbroken scheme.
 ///
@@ -32,13 +30,15 @@ impl Roster {
         let mut seen = Vec::new();
         for (key, member) in keys.iter().zip(1..) {
             let found = key.scheme();
-            if found.kind() != Kind::Commuting || found.status() == Status::Broken {
+            if !found.can_agree() || found.has_sides() || found.status() == Status::Broken {
                 return Err(Error::UnfitRoster(found));
             } else if found != expected {
                 return Err(Error::MixedRoster { member, expected, found });
             }
-            let identity =
-                identity(key).map_err(|reason| Error::InvalidMember { member, reason })?;
+            let identity = found
+                .action()?
+                .identity(key.as_bytes())
+                .map_err(|reason| Error::InvalidMember { member, reason })?;
             if let Some(i) = seen.iter().position(|other| *other == identity) {
                 return Err(Error::DuplicateMember { first: i + 1, second: member });
             }
@@ -65,15 +65,4 @@ impl Roster {
     pub fn digest(&self) -> &[u8; 32] {
         &self.digest
     }
-}
-
-/// Bytes that are the same for two encodings of one key.
-///
-/// CHS alone accepts any bytes as a key. Applying a fixed scalar reduces them, and finds a low order.
-fn identity(key: &PublicKey) -> Result<Vec<u8>, crate::Error> {
-    if key.scheme() != Scheme::CHS {
-        return Ok(key.as_bytes().into());
-    }
-    let multiple = Chs.apply(&[1; 32], key.as_bytes());
-    multiple.map(|x| x.to_vec()).map_err(|_| crate::Error::LowOrder)
 }

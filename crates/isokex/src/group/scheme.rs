@@ -5,11 +5,11 @@ use core::fmt;
 use core::ops::RangeInclusive;
 
 use super::ring::Ring;
-use super::{Digest, Error, digest};
+use super::{Digest, Error, Protection, digest};
 use crate::primitive::{Primitive, SecretBytes};
 use crate::{Scheme, Status};
 
-/// The scheme of a run's fresh secrets: any [`Scheme`] of [`Kind::Commuting`](crate::Kind::Commuting),
+/// The scheme of a run's fresh secrets: any [`Scheme`] that [is a group action](Scheme::is_group_action),
 /// or n-party SIDH from `isokex-broken`. It need not be the scheme of the roster's keys.
 ///
 /// ```
@@ -23,6 +23,7 @@ use crate::{Scheme, Status};
 pub struct RingScheme {
     name: &'static str,
     status: Status,
+    pub(super) protections: &'static [Protection],
     /// Of the name and the parameters.
     pub(super) digest: Digest,
     pub(super) ring: Arc<dyn Ring>,
@@ -44,11 +45,11 @@ impl RingScheme {
         self.ring.parties()
     }
 
-    /// `parameters` are whatever the name leaves open.
+    /// A scheme that gives no protection. `parameters` are whatever the name leaves open.
     #[doc(hidden)]
     pub fn new(name: &'static str, status: Status, parameters: &[u8], ring: Arc<dyn Ring>) -> Self {
         let digest = digest("isokex v1 group scheme", [name.as_bytes(), parameters]);
-        Self { name, status, digest, ring }
+        Self { name, status, protections: &[], digest, ring }
     }
 
     pub(super) fn check_size(&self, found: usize) -> Result<(), Error> {
@@ -68,7 +69,8 @@ impl TryFrom<Scheme> for RingScheme {
     fn try_from(scheme: Scheme) -> Result<Self, crate::Error> {
         match scheme.primitive() {
             Primitive::Action(action) => {
-                Ok(Self::new(scheme.name(), scheme.status(), &[], Arc::new(action)))
+                let ring = Self::new(scheme.name(), scheme.status(), &[], Arc::new(action));
+                Ok(Self { protections: scheme.protections(), ..ring })
             }
             _ => Err(scheme.lacks("group key agreement")),
         }

@@ -27,7 +27,7 @@ pub use crate::chs::chains as chs;
 use crate::primitive::{KemSecret, Primitive, SecretBytes};
 pub use crate::random::Replay;
 use crate::random::adapt;
-use crate::{Error, Kind, PublicKey, Scheme, SharedKey, Side, kdf};
+use crate::{Error, PublicKey, Scheme, SharedKey, Side, kdf};
 
 /// A secret without its public key, which is costly to compute. It is wiped on drop.
 ///
@@ -133,13 +133,13 @@ impl RawSecret {
     /// The secret applied to `key`, as a public key that needs no validation. Blinding commutes with
     /// agreement. The result is also the raw value that this secret shares with `key`'s owner.
     pub fn blind(&self, key: &PublicKey) -> Result<PublicKey, Error> {
-        if self.scheme.kind() != Kind::Commuting {
+        if !self.scheme.is_group_action() {
             return Err(self.scheme.lacks("blinding"));
         }
         Ok(PublicKey { scheme: self.scheme, bytes: self.shared(key)?.to_vec() })
     }
 
-    /// Decapsulates in a scheme of [`Kind::Kem`]. Only `sike-p434-boringssl` draws from `rng`.
+    /// Decapsulates in a scheme that is only a KEM. Only `sike-p434-boringssl` draws from `rng`.
     pub fn decap<R: TryCryptoRng + ?Sized>(
         &self,
         ciphertext: &[u8],
@@ -185,7 +185,7 @@ impl RawSecret {
     }
 }
 
-/// Encapsulates in a scheme of [`Kind::Kem`], giving the ciphertext and its secret.
+/// Encapsulates in a scheme that is only a KEM, giving the ciphertext and its secret.
 pub fn encap<R: TryCryptoRng + ?Sized>(
     key: &PublicKey,
     rng: &mut R,

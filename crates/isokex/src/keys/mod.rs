@@ -12,7 +12,7 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::hazmat::{self, RawSecret};
 use crate::primitive::{Primitive, SecretBytes};
-use crate::{Error, KeyFile, Kind, Scheme, Side, kdf};
+use crate::{Error, KeyFile, Scheme, Side, kdf};
 
 /// A secret key with its public key. It is wiped on drop and compared in constant time.
 ///
@@ -123,7 +123,7 @@ impl SecretKey {
     ///
     /// An altered ciphertext gives an unrelated key or an error. Errors depend on public data alone.
     pub fn decap(&self, ciphertext: &[u8]) -> Result<SharedKey, Error> {
-        if self.scheme().kind() == Kind::Kem {
+        if !self.scheme().can_agree() {
             return self.secret.decap(ciphertext, &mut getrandom::SysRng).map(SharedKey);
         }
         Error::check_length("ciphertext", ciphertext, self.public.bytes.len())?;
@@ -190,7 +190,7 @@ impl PublicKey {
         &self,
         rng: &mut R,
     ) -> Result<(Vec<u8>, SharedKey), Error> {
-        if self.scheme.kind() == Kind::Kem {
+        if !self.scheme.can_agree() {
             return hazmat::encap(self, rng).map(|(ciphertext, key)| (ciphertext, SharedKey(key)));
         }
         let ephemeral = RawSecret::generate(self.scheme.for_peer(), rng)?;
