@@ -1,6 +1,6 @@
 //! Computes the tables of CHS's key generation, with the library's own formulas.
 
-#[path = "src/chs/constants.rs"]
+#[path = "src/schemes/chs/constants.rs"]
 mod constants;
 
 use std::path::Path;
@@ -20,7 +20,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         source += &format!("static {name}: [u64; {}] = {digits:?};\n", digits.len());
     }
     std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("chs_tables.rs"), source)?;
-    println!("cargo::rerun-if-changed=src/chs/constants.rs");
+    println!("cargo::rerun-if-changed=src/schemes/chs/constants.rs");
     Ok(())
 }
 

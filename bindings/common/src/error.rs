@@ -56,7 +56,7 @@ impl From<isokex::Error> for Error {
             }
             SchemeMismatch { .. } | SameSide => Class::Mismatch,
             SideNeeded => Class::Scheme,
-            Unsupported { .. } => Class::Unsupported,
+            Unsupported { .. } | NoGroupAction { .. } => Class::Unsupported,
             Random => Class::Random,
             _ => Class::InvalidKey,
         };

@@ -102,6 +102,17 @@ pub enum Error {
         /// What it was asked for.
         operation: &'static str,
     },
+    /// The operation needs a group action, but the scheme is only a non-interactive key exchange.
+    #[error(
+        "{scheme} has no {operation}, since it is no group action: its shared value is not a public key"
+    )]
+    #[non_exhaustive]
+    NoGroupAction {
+        /// The scheme that was asked.
+        scheme: Scheme,
+        /// What it was asked for.
+        operation: &'static str,
+    },
     /// No scheme that was searched has this name.
     #[error("unknown scheme {0:?}")]
     UnknownScheme(String),

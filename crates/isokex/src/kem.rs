@@ -28,7 +28,7 @@ use kem::{
 use rand_core::{CryptoRng, TryCryptoRng};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-pub use crate::list::markers::*;
+pub use crate::schemes::markers::*;
 use crate::{Error, PublicKey, Scheme, SecretKey};
 
 /// A scheme as a type. It cannot be implemented outside this crate.

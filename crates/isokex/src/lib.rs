@@ -30,20 +30,15 @@ pub mod pem;
 #[doc(hidden)]
 pub mod primitive;
 
-mod chs;
-mod ctidh;
 mod encoding;
 mod error;
-mod hrss;
-mod hybrid;
 mod kdf;
 mod keys;
-mod list;
 mod random;
 mod reveal;
 mod scheme;
+mod schemes;
 mod workers;
-mod x25519;
 
 pub use encoding::KeyFile;
 pub use error::Error;

@@ -1,9 +1,9 @@
-//! Each side of SIDH as an [`Action`].
+//! Each side of SIDH as a [`Nike`].
 
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
-use isokex::primitive::{Action, Primitive, Random, SecretBytes};
+use isokex::primitive::{Nike, Peer, Prepared, Primitive, Random, SecretBytes};
 use isokex::{Error, Side};
 
 use super::CHECKED;
@@ -26,7 +26,7 @@ impl<P: Parameters> Sidh<P> {
     }
 }
 
-impl<P: Parameters> Action for Sidh<P> {
+impl<P: Parameters> Nike for Sidh<P> {
     fn secret_len(&self) -> usize {
         SecretKey::<P>::len(self.0)
     }
@@ -47,30 +47,30 @@ impl<P: Parameters> Action for Sidh<P> {
         Ok(SecretKey::<P>::from_bytes(self.0, secret)?.as_bytes().to_vec().into())
     }
 
-    fn validate(&self, public: &[u8]) -> Result<(), Error> {
-        PublicKey::<P>::from_bytes(self.0, public).map(drop)
+    fn validate(&self, public: &[u8]) -> Result<Prepared, Error> {
+        PublicKey::<P>::from_bytes(self.0, public).map(|_| Prepared::new())
     }
 
-    fn apply_to_base(&self, secret: &[u8]) -> Result<Vec<u8>, Error> {
+    fn public_key(&self, secret: &[u8]) -> Result<Vec<u8>, Error> {
         Ok(self.secret(secret).public_key().as_bytes().to_vec())
     }
 
-    fn apply(&self, secret: &[u8], public: &[u8]) -> Result<SecretBytes, Error> {
-        Ok(self.secret(secret).shared(&self.peer(public))?.as_bytes().to_vec().into())
+    fn shared(&self, secret: &[u8], peer: Peer<'_>) -> Result<SecretBytes, Error> {
+        Ok(self.secret(secret).shared(&self.peer(peer.bytes))?.as_bytes().to_vec().into())
     }
 
     fn batch_width(&self) -> usize {
         isokex_field::MAX_LANES
     }
 
-    fn apply_to_base_batch(&self, secrets: &[&[u8]]) -> Vec<Result<Vec<u8>, Error>> {
+    fn public_key_batch(&self, secrets: &[&[u8]]) -> Vec<Result<Vec<u8>, Error>> {
         let secrets: Vec<_> = secrets.iter().map(|secret| self.secret(secret)).collect();
         let publics = public_key_batch(&Vec::from_iter(&secrets));
         publics.iter().map(|public| Ok(public.as_bytes().to_vec())).collect()
     }
 
-    fn apply_batch(&self, pairs: &[(&[u8], &[u8])]) -> Vec<Result<SecretBytes, Error>> {
-        let peers: Vec<_> = pairs.iter().map(|(_, public)| self.peer(public)).collect();
+    fn shared_batch(&self, pairs: &[(&[u8], Peer<'_>)]) -> Vec<Result<SecretBytes, Error>> {
+        let peers: Vec<_> = pairs.iter().map(|(_, peer)| self.peer(peer.bytes)).collect();
         let pairs = pairs.iter().map(|(secret, _)| self.secret(secret)).zip(&peers).collect();
         let results = shared_batch(pairs);
         results.iter().map(|shared| Ok(shared.clone()?.as_bytes().to_vec().into())).collect()

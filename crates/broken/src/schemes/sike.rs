@@ -1,4 +1,4 @@
-//! SIKE as a [`NativeKem`].
+//! SIKE as a [`Kem`].
 
 use alloc::sync::Arc;
 use alloc::vec;
@@ -7,9 +7,7 @@ use core::any::Any;
 use core::marker::PhantomData;
 
 use isokex::Error;
-use isokex::primitive::{
-    Encapsulation, KemSecret, NativeKem, Primitive, Random, SecretBytes, Sizes,
-};
+use isokex::primitive::{Encapsulation, Kem, KemSecret, Primitive, Random, SecretBytes, Sizes};
 
 use super::CHECKED;
 use crate::SharedSecret;
@@ -21,7 +19,7 @@ impl<P: Parameters> Sike<P> {
     pub(super) const PRIMITIVE: Primitive = Primitive::Kem(&Self(PhantomData));
 }
 
-impl<P: Parameters> NativeKem for Sike<P> {
+impl<P: Parameters> Kem for Sike<P> {
     fn sizes(&self) -> Sizes {
         Sizes::new(
             DecapsulationKey::<P>::LEN,

@@ -10,7 +10,7 @@ use base64ct::{Base64, Encoding};
 use zeroize::Zeroizing;
 
 use super::key_line::{self, KeyLine};
-use crate::hazmat::RawSecret;
+use crate::keys::RawSecret;
 use crate::pem::{self, Block, Document};
 use crate::primitive::interrupt::checkpoint;
 use crate::primitive::{Primitive, SecretBytes};

@@ -3,7 +3,7 @@
 mod fingerprint;
 mod key_file;
 mod key_line;
-mod public_text;
+mod text;
 
 pub(crate) use self::fingerprint::hex_groups;
 pub use self::key_file::KeyFile;

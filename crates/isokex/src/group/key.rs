@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 
 use super::{Nonce, RingScheme, Roster, verify};
 use crate::encoding::hex_groups;
-use crate::hazmat::publish;
 use crate::primitive::SecretBytes;
+use crate::reveal::publish;
 use crate::{SharedKey, kdf};
 
 /// A run's key, with the means to check that the other members have it too.

@@ -5,7 +5,7 @@ use core::ops::RangeInclusive;
 
 use super::Roster;
 use crate::Error;
-use crate::primitive::{Action, Random, SecretBytes};
+use crate::primitive::{GroupAction, Peer, Random, SecretBytes};
 
 /// Secret maps, one for each party, whose composition does not depend on their order.
 ///
@@ -76,8 +76,8 @@ impl Parties {
     }
 }
 
-/// With commuting maps, every party is alike and every element is a public value.
-impl<A: Action + ?Sized> Ring for &A {
+/// In a group action, every party is alike and every element is a public key.
+impl<A: GroupAction + ?Sized> Ring for &A {
     fn parties(&self) -> RangeInclusive<usize> {
         2..=Roster::MAX_MEMBERS
     }
@@ -99,7 +99,7 @@ impl<A: Action + ?Sized> Ring for &A {
     }
 
     fn validate(&self, _pending: Parties, element: &[u8]) -> Result<(), Error> {
-        A::validate(self, element)
+        A::validate(self, element).map(drop)
     }
 
     fn apply(
@@ -109,8 +109,8 @@ impl<A: Action + ?Sized> Ring for &A {
         inputs: &[Input<'_>],
     ) -> Result<Vec<SecretBytes>, Error> {
         let apply = |input: &Input<'_>| match input.element {
-            Some(element) => A::apply(self, secret, element),
-            None => self.apply_to_base(secret).map(Into::into),
+            Some(element) => self.shared(secret, Peer::unprepared(element)),
+            None => self.public_key(secret).map(Into::into),
         };
         inputs.iter().map(apply).collect()
     }

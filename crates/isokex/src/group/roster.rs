@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::{Digest, Error, digest};
-use crate::{PublicKey, Scheme, Status};
+use crate::{PublicKey, Status};
 
 /// The members' long-term public keys, in ring order. They are distinct, and of one unbroken scheme.
 ///
@@ -36,7 +36,7 @@ impl Roster {
                 return Err(Error::MixedRoster { member, expected, found });
             }
             let identity = found
-                .action()?
+                .nike()?
                 .identity(key.as_bytes())
                 .map_err(|reason| Error::InvalidMember { member, reason })?;
             if let Some(i) = seen.iter().position(|other| *other == identity) {

@@ -6,7 +6,7 @@ use core::ops::RangeInclusive;
 
 use super::ring::Ring;
 use super::{Digest, Error, Protection, digest};
-use crate::primitive::{Primitive, SecretBytes};
+use crate::primitive::SecretBytes;
 use crate::{Scheme, Status};
 
 /// The scheme of a run's fresh secrets: any [`Scheme`] that [is a group action](Scheme::is_group_action),
@@ -67,20 +67,16 @@ impl TryFrom<Scheme> for RingScheme {
     type Error = crate::Error;
 
     fn try_from(scheme: Scheme) -> Result<Self, crate::Error> {
-        match scheme.primitive() {
-            Primitive::Action(action) => {
-                let ring = Self::new(scheme.name(), scheme.status(), &[], Arc::new(action));
-                Ok(Self { protections: scheme.protections(), ..ring })
-            }
-            _ => Err(scheme.lacks("group key agreement")),
-        }
+        let action = scheme.group_action("group key agreement")?;
+        let ring = Self::new(scheme.name(), scheme.status(), &[], Arc::new(action));
+        Ok(Self { protections: scheme.protections(), ..ring })
     }
 }
 
 /// The ring of [`Scheme::default`].
 impl Default for RingScheme {
     fn default() -> Self {
-        Scheme::default().try_into().expect("the default scheme's maps commute")
+        Scheme::default().try_into().expect("the default scheme is a group action")
     }
 }
 

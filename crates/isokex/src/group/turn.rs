@@ -60,6 +60,6 @@ impl Turn {
         mut results: Vec<SecretBytes>,
     ) -> (Vec<Vec<u8>>, Option<SecretBytes>) {
         let shared = results.pop_if(|_| self.number + 1 >= self.parties);
-        (results.iter().map(|element| crate::hazmat::publish(element.to_vec())).collect(), shared)
+        (results.iter().map(|element| crate::reveal::publish(element.to_vec())).collect(), shared)
     }
 }

@@ -8,17 +8,17 @@ use alloc::vec::Vec;
 use rand_core::TryCryptoRng;
 use zeroize::Zeroizing;
 
-use super::{Form, RawSecret, publish};
+use crate::keys::RawSecret;
 use crate::primitive::{Encapsulation, Primitive};
 use crate::random::adapt;
+use crate::reveal::publish;
 use crate::{Error, PublicKey, Scheme};
 
 /// How many of the scheme's operations can run side by side. Multiples of it make the best batches.
 pub fn width(scheme: Scheme) -> usize {
     match scheme.primitive() {
-        Primitive::Action(action) | Primitive::Sided { sides: [action, _], .. } => {
-            action.batch_width()
-        }
+        Primitive::GroupAction(action) => action.batch_width(),
+        Primitive::Nike(nike) | Primitive::Sided { sides: [nike, _], .. } => nike.batch_width(),
         Primitive::Kem(kem) => kem.batch_width(),
     }
 }
@@ -33,7 +33,7 @@ pub fn generate<R: TryCryptoRng + ?Sized>(
         return (0..count).map(|_| RawSecret::generate(scheme, rng)).collect();
     };
     let secrets = kem.generate_batch(count, &mut adapt(rng)).into_iter();
-    secrets.map(|secret| Ok(RawSecret { scheme, form: Form::Kem(secret?) })).collect()
+    secrets.map(|secret| Ok(RawSecret::of_kem(scheme, secret?))).collect()
 }
 
 /// [`RawSecret::public_key`] for each secret.
@@ -43,7 +43,7 @@ pub fn public_key(secrets: &[&RawSecret]) -> Vec<Result<PublicKey, Error>> {
         let bytes: Vec<_> = secrets.iter().map(|secret| secret.as_bytes()).collect();
         Ok(match scheme.primitive() {
             Primitive::Kem(_) => secrets.iter().map(|secret| secret.public_bytes()).collect(),
-            _ => scheme.action()?.apply_to_base_batch(&bytes),
+            _ => scheme.nike()?.public_key_batch(&bytes),
         })
     });
     secrets
@@ -57,9 +57,9 @@ pub fn public_key(secrets: &[&RawSecret]) -> Vec<Result<PublicKey, Error>> {
 pub fn shared(pairs: &[(&RawSecret, &PublicKey)]) -> Vec<Result<Zeroizing<Vec<u8>>, Error>> {
     let jobs = pairs.iter().map(|(secret, peer)| {
         secret.check_peer(peer)?;
-        Ok((secret.scheme, (secret.as_bytes(), peer.as_bytes())))
+        Ok((secret.scheme, (secret.as_bytes(), peer.as_peer())))
     });
-    by_scheme(jobs, |scheme, pairs| Ok(scheme.action()?.apply_batch(pairs)))
+    by_scheme(jobs, |scheme, pairs| Ok(scheme.nike()?.shared_batch(pairs)))
 }
 
 /// [`hazmat::encap`](super::encap) for each key.
@@ -68,8 +68,7 @@ pub fn encap<R: TryCryptoRng + ?Sized>(
     rng: &mut R,
 ) -> Vec<Result<Encapsulation, Error>> {
     let jobs = keys.iter().map(|key| Ok((key.scheme, key.as_bytes())));
-    let sent =
-        by_scheme(jobs, |scheme, keys| Ok(scheme.native_kem()?.encap_batch(keys, &mut adapt(rng))));
+    let sent = by_scheme(jobs, |scheme, keys| Ok(scheme.kem()?.encap_batch(keys, &mut adapt(rng))));
     sent.into_iter().map(|sent| sent.map(|(ciphertext, key)| (publish(ciphertext), key))).collect()
 }
 
@@ -82,7 +81,7 @@ pub fn decap<R: TryCryptoRng + ?Sized>(
         secret.check_ciphertext(ciphertext)?;
         Ok((secret.scheme, (secret.kem_secret()?, ciphertext)))
     });
-    by_scheme(jobs, |scheme, pairs| Ok(scheme.native_kem()?.decap_batch(pairs, &mut adapt(rng))))
+    by_scheme(jobs, |scheme, pairs| Ok(scheme.kem()?.decap_batch(pairs, &mut adapt(rng))))
 }
 
 /// Runs the accepted jobs in one batch for each scheme and side, and answers in the jobs' order.

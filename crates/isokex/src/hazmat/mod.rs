@@ -1,11 +1,10 @@
 //! Hazardous: bare operations with no key derivation, for protocols and for other implementations.
 //!
 //! A raw shared value is not a key. It is not uniform, it binds neither party's public key, and in
-//! a commuting scheme it is a valid public key that a peer can steer. Hash it with your transcript.
+//! a group action it is a valid public key that a peer can steer. Hash it with your transcript.
 //!
 //! ```
-//! use getrandom::SysRng;
-//! use isokex::{Scheme, hazmat::RawSecret};
+//! use isokex::{Scheme, SysRng, hazmat::RawSecret};
 //!
 //! let [a, b, c] = [(); 3].map(|()| RawSecret::generate(Scheme::X25519, &mut SysRng).unwrap());
 //! let ab = b.blind(&a.public_key()?)?;
@@ -16,200 +15,26 @@
 
 pub mod batch;
 
-use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::fmt;
 
 use rand_core::TryCryptoRng;
-use zeroize::{ZeroizeOnDrop, Zeroizing};
+use zeroize::Zeroizing;
 
-pub use crate::chs::chains as chs;
-use crate::primitive::{KemSecret, Primitive, SecretBytes};
+pub use crate::keys::RawSecret;
 pub use crate::random::Replay;
-use crate::random::adapt;
-use crate::{Error, PublicKey, Scheme, SharedKey, Side, kdf};
-
-/// A secret without its public key, which is costly to compute. It is wiped on drop.
-///
-/// ```
-/// use getrandom::SysRng;
-/// use isokex::{Scheme, SecretKey, hazmat::RawSecret};
-///
-/// let secret = RawSecret::generate(Scheme::CTIDH512, &mut SysRng)?;
-/// let public = secret.public_key()?;
-/// assert_eq!(SecretKey::try_from(secret)?.public_key(), &public);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone)]
-pub struct RawSecret {
-    /// With its side, if the scheme has sides.
-    pub(crate) scheme: Scheme,
-    form: Form,
-}
-
-#[derive(Clone)]
-enum Form {
-    Map(SecretBytes),
-    Kem(Arc<dyn KemSecret>),
-}
-
-impl RawSecret {
-    /// Samples a secret as the scheme's reference does, so the same stream gives the same secret.
-    pub fn generate<R: TryCryptoRng + ?Sized>(scheme: Scheme, rng: &mut R) -> Result<Self, Error> {
-        let form = match scheme.primitive() {
-            Primitive::Kem(kem) => Form::Kem(kem.generate(&mut adapt(rng))?),
-            _ => Form::Map(scheme.action()?.sample(&mut adapt(rng))?),
-        };
-        Ok(Self { scheme, form })
-    }
-
-    /// Reads a secret in the scheme's wire format. For SIDH, a side is needed only where both sides'
-    /// secrets have the same length.
-    pub fn from_bytes(scheme: Scheme, bytes: &[u8]) -> Result<Self, Error> {
-        let scheme = match scheme.primitive() {
-            Primitive::Kem(kem) => {
-                return Ok(Self { scheme, form: Form::Kem(kem.parse_secret(bytes)?) });
-            }
-            Primitive::Sided { sides: [a, b], .. }
-                if scheme.side().is_none() && a.secret_len() != b.secret_len() =>
-            {
-                scheme.with_side(if bytes.len() == b.secret_len() { Side::B } else { Side::A })
-            }
-            _ => scheme,
-        };
-        let action = scheme.action()?;
-        Error::check_length("secret key", bytes, action.secret_len())?;
-        Ok(Self { scheme, form: Form::Map(action.parse_secret(bytes)?) })
-    }
-
-    /// The secret in the scheme's wire format.
-    pub fn as_bytes(&self) -> &[u8] {
-        match &self.form {
-            Form::Map(bytes) => bytes,
-            Form::Kem(secret) => secret.as_bytes(),
-        }
-    }
-
-    /// The secret's scheme.
-    pub fn scheme(&self) -> Scheme {
-        self.scheme.without_side()
-    }
-
-    /// For SIDH, the secret's side.
-    pub fn side(&self) -> Option<Side> {
-        self.scheme.side()
-    }
-
-    /// Computes the public key. It fails for a secret that hides nothing, such as CTIDH's zero.
-    pub fn public_key(&self) -> Result<PublicKey, Error> {
-        self.accept_public(self.public_bytes()?)
-    }
-
-    /// Computes the bytes of the public key, even if no peer would accept them.
-    pub fn public_bytes(&self) -> Result<Vec<u8>, Error> {
-        Ok(publish(match &self.form {
-            Form::Map(secret) => self.scheme.action()?.apply_to_base(secret)?,
-            Form::Kem(secret) => secret.public(),
-        }))
-    }
-
-    /// Refuses a peer of another scheme or of the same side, as [`shared`](Self::shared) would.
-    pub fn check_peer(&self, peer: &PublicKey) -> Result<(), Error> {
-        if peer.scheme() != self.scheme() {
-            Err(Error::SchemeMismatch { expected: self.scheme(), found: peer.scheme() })
-        } else if peer.scheme != self.scheme.for_peer() {
-            Err(Error::SameSide)
-        } else {
-            Ok(())
-        }
-    }
-
-    /// The raw shared value: the secret applied to `peer`.
-    pub fn shared(&self, peer: &PublicKey) -> Result<Zeroizing<Vec<u8>>, Error> {
-        self.check_peer(peer)?;
-        self.scheme.action()?.apply(self.as_bytes(), peer.as_bytes())
-    }
-
-    /// The secret applied to `key`, as a public key that needs no validation. Blinding commutes with
-    /// agreement. The result is also the raw value that this secret shares with `key`'s owner.
-    pub fn blind(&self, key: &PublicKey) -> Result<PublicKey, Error> {
-        if !self.scheme.is_group_action() {
-            return Err(self.scheme.lacks("blinding"));
-        }
-        Ok(PublicKey { scheme: self.scheme, bytes: self.shared(key)?.to_vec() })
-    }
-
-    /// Decapsulates in a scheme that is only a KEM. Only `sike-p434-boringssl` draws from `rng`.
-    pub fn decap<R: TryCryptoRng + ?Sized>(
-        &self,
-        ciphertext: &[u8],
-        rng: &mut R,
-    ) -> Result<Zeroizing<Vec<u8>>, Error> {
-        self.check_ciphertext(ciphertext)?;
-        self.decap_any_length(ciphertext, rng)
-    }
-
-    /// As `decap`, but a wrong length is left to the scheme: HRSS answers it as BoringSSL does.
-    #[doc(hidden)]
-    pub fn decap_any_length<R: TryCryptoRng + ?Sized>(
-        &self,
-        ciphertext: &[u8],
-        rng: &mut R,
-    ) -> Result<Zeroizing<Vec<u8>>, Error> {
-        self.kem_secret()?.decap(ciphertext, &mut adapt(rng))
-    }
-
-    pub(crate) fn check_consistency(&self) -> Result<(), Error> {
-        match &self.form {
-            Form::Map(_) => Ok(()),
-            Form::Kem(secret) => secret.check_consistency(),
-        }
-    }
-
-    fn accept_public(&self, bytes: Vec<u8>) -> Result<PublicKey, Error> {
-        if let Form::Map(_) = self.form {
-            self.scheme.action()?.check_own_public(&bytes)?;
-        }
-        Ok(PublicKey { scheme: self.scheme, bytes })
-    }
-
-    fn check_ciphertext(&self, ciphertext: &[u8]) -> Result<(), Error> {
-        Error::check_length("ciphertext", ciphertext, self.scheme.native_kem()?.sizes().ciphertext)
-    }
-
-    fn kem_secret(&self) -> Result<&dyn KemSecret, Error> {
-        match &self.form {
-            Form::Map(_) => Err(self.scheme.lacks("decapsulation without key derivation")),
-            Form::Kem(secret) => Ok(&**secret),
-        }
-    }
-}
+pub use crate::schemes::chs::chains as chs;
+use crate::{Error, PublicKey, SharedKey, kdf};
 
 /// Encapsulates in a scheme that is only a KEM, giving the ciphertext and its secret.
 pub fn encap<R: TryCryptoRng + ?Sized>(
     key: &PublicKey,
     rng: &mut R,
 ) -> Result<(Vec<u8>, Zeroizing<Vec<u8>>), Error> {
-    let (ciphertext, shared) = key.scheme.native_kem()?.encap(key.as_bytes(), &mut adapt(rng))?;
-    Ok((publish(ciphertext), shared))
+    key.encap_raw(rng)
 }
 
 /// The key that [`SecretKey::agree`](crate::SecretKey::agree) derives from the raw value that `own`
 /// shares with `peer`. With it, the raw value and `own` can be computed at the same time.
 pub fn agreed_key(shared: &[u8], own: &PublicKey, peer: &PublicKey, context: &[u8]) -> SharedKey {
     kdf::agreement(shared, own, peer, context)
-}
-
-/// Tells the taint run that `bytes`, though computed from secrets, go on the wire.
-pub(crate) fn publish(mut bytes: Vec<u8>) -> Vec<u8> {
-    isokex_field::taint::declassify(bytes.as_mut_slice());
-    bytes
-}
-
-impl ZeroizeOnDrop for RawSecret {}
-
-impl fmt::Debug for RawSecret {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("RawSecret").field(&self.scheme).finish_non_exhaustive()
-    }
 }

@@ -22,14 +22,14 @@ use zeroize::Zeroizing;
 
 use self::poly::{N, PACKED_LEN, Poly};
 use crate::Error;
-use crate::hazmat::Replay;
-use crate::primitive::{Encapsulation, KemSecret, NativeKem, Random, SecretBytes, Sizes};
+use crate::primitive::{Encapsulation, Kem, KemSecret, Random, SecretBytes, Sizes};
+use crate::random::Replay;
 use crate::reveal::revealed;
 
 /// A stored secret key is the random bytes that it was made from.
 pub(crate) struct Hrss;
 
-impl NativeKem for Hrss {
+impl Kem for Hrss {
     fn sizes(&self) -> Sizes {
         Sizes::new(SECRET_LEN, PACKED_LEN, PACKED_LEN, SHARED_SECRET_LEN)
     }

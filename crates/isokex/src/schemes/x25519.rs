@@ -6,16 +6,22 @@ use isokex_field::{WithoutField, run};
 use x25519_dalek::{PublicKey, StaticSecret};
 
 use crate::Error;
-use crate::primitive::{Action, SecretBytes};
+use crate::primitive::{GroupAction, Nike, Peer, Prepared, SecretBytes};
 
 pub(crate) struct X25519;
 
-impl Action for X25519 {
+impl GroupAction for X25519 {}
+
+impl Nike for X25519 {
     fn secret_len(&self) -> usize {
         LEN
     }
 
     fn public_len(&self) -> usize {
+        LEN
+    }
+
+    fn shared_len(&self) -> usize {
         LEN
     }
 
@@ -29,13 +35,13 @@ impl Action for X25519 {
         }
     }
 
-    fn validate(&self, public: &[u8]) -> Result<(), Error> {
+    fn validate(&self, public: &[u8]) -> Result<Prepared, Error> {
         let mut public = array(public);
         self.canonicalize(&mut public);
-        if LOW_ORDER.contains(&public) { Err(Error::LowOrder) } else { Ok(()) }
+        if LOW_ORDER.contains(&public) { Err(Error::LowOrder) } else { Ok(Prepared::new()) }
     }
 
-    fn apply_to_base(&self, secret: &[u8]) -> Result<Vec<u8>, Error> {
+    fn public_key(&self, secret: &[u8]) -> Result<Vec<u8>, Error> {
         run(WithoutField {
             stack: STACK,
             work: || Ok(PublicKey::from(&StaticSecret::from(array(secret))).as_bytes().to_vec()),
@@ -44,12 +50,12 @@ impl Action for X25519 {
 
     /// A clamped secret is 8 times a number below both large prime orders, so only a point of low
     /// order could give zero.
-    fn apply(&self, secret: &[u8], public: &[u8]) -> Result<SecretBytes, Error> {
+    fn shared(&self, secret: &[u8], peer: Peer<'_>) -> Result<SecretBytes, Error> {
         run(WithoutField {
             stack: STACK,
             work: || {
                 let shared =
-                    StaticSecret::from(array(secret)).diffie_hellman(&array(public).into());
+                    StaticSecret::from(array(secret)).diffie_hellman(&array(peer.bytes).into());
                 Ok(shared.as_bytes().to_vec().into())
             },
         })
@@ -89,7 +95,7 @@ mod tests {
     #[test]
     fn every_listed_point_has_low_order() {
         for point in LOW_ORDER {
-            assert_eq!(*X25519.apply(&[0x5a; LEN], &point).unwrap(), [0; LEN]);
+            assert_eq!(*X25519.shared(&[0x5a; LEN], Peer::unprepared(&point)).unwrap(), [0; LEN]);
             assert_eq!(X25519.validate(&point), Err(Error::LowOrder));
         }
     }

@@ -20,7 +20,7 @@ use zeroize::Zeroizing;
 
 use self::constants::Element;
 use crate::Error;
-use crate::primitive::{Action, SecretBytes};
+use crate::primitive::{GroupAction, Nike, Peer, Prepared, SecretBytes};
 
 const LEN: usize = size_of::<Element>();
 
@@ -29,12 +29,18 @@ const HALF_BITS: usize = 126;
 
 pub(crate) struct Chs;
 
-impl Action for Chs {
+impl GroupAction for Chs {}
+
+impl Nike for Chs {
     fn secret_len(&self) -> usize {
         LEN
     }
 
     fn public_len(&self) -> usize {
+        LEN
+    }
+
+    fn shared_len(&self) -> usize {
         LEN
     }
 
@@ -48,28 +54,30 @@ impl Action for Chs {
     }
 
     /// Every x lies on the curve or on its twist, and both are strong.
-    fn validate(&self, _public: &[u8]) -> Result<(), Error> {
-        Ok(())
+    fn validate(&self, _public: &[u8]) -> Result<Prepared, Error> {
+        Ok(Prepared::new())
     }
 
     /// Any bytes are a key. Applying a fixed scalar clears the cofactor, and finds a low order.
     fn identity(&self, public: &[u8]) -> Result<Vec<u8>, Error> {
-        self.apply(&[1; LEN], public).map(|x| x.to_vec()).map_err(|_| Error::LowOrder)
+        self.shared(&[1; LEN], Peer::unprepared(public))
+            .map(|x| x.to_vec())
+            .map_err(|_| Error::LowOrder)
     }
 
-    fn apply_to_base(&self, secret: &[u8]) -> Result<Vec<u8>, Error> {
-        self.apply_to_base_batch(&[secret]).remove(0)
+    fn public_key(&self, secret: &[u8]) -> Result<Vec<u8>, Error> {
+        self.public_key_batch(&[secret]).remove(0)
     }
 
-    fn apply(&self, secret: &[u8], public: &[u8]) -> Result<SecretBytes, Error> {
-        self.apply_batch(&[(secret, public)]).remove(0)
+    fn shared(&self, secret: &[u8], peer: Peer<'_>) -> Result<SecretBytes, Error> {
+        self.shared_batch(&[(secret, peer)]).remove(0)
     }
 
     fn batch_width(&self) -> usize {
         MAX_LANES
     }
 
-    fn apply_to_base_batch(&self, secrets: &[&[u8]]) -> Vec<Result<Vec<u8>, Error>> {
+    fn public_key_batch(&self, secrets: &[&[u8]]) -> Vec<Result<Vec<u8>, Error>> {
         let publish = |mut public: SecretBytes| {
             declassify(public.as_mut_slice());
             core::mem::take(&mut *public)
@@ -77,7 +85,7 @@ impl Action for Chs {
         run(Inputs::Secrets(secrets)).into_iter().map(|result| result.map(publish)).collect()
     }
 
-    fn apply_batch(&self, pairs: &[(&[u8], &[u8])]) -> Vec<Result<SecretBytes, Error>> {
+    fn shared_batch(&self, pairs: &[(&[u8], Peer<'_>)]) -> Vec<Result<SecretBytes, Error>> {
         run(Inputs::Pairs(pairs))
     }
 }
@@ -85,7 +93,7 @@ impl Action for Chs {
 #[derive(Clone, Copy)]
 enum Inputs<'a> {
     Secrets(&'a [&'a [u8]]),
-    Pairs(&'a [(&'a [u8], &'a [u8])]),
+    Pairs(&'a [(&'a [u8], Peer<'a>)]),
 }
 
 /// The bytes of stack for one operation, and for a batch.
@@ -140,7 +148,7 @@ impl Inputs<'_> {
                 f,
                 scalars,
                 HALF_BITS,
-                f.decode(|lane| pairs[(items.start + lane).min(items.end - 1)].1),
+                f.decode(|lane| pairs[(items.start + lane).min(items.end - 1)].1.bytes),
             ),
         };
         let x = point.coordinate(f);

@@ -1,4 +1,5 @@
 use alloc::vec;
+use core::marker::PhantomData;
 
 use isokex_field::audit::Limits;
 use isokex_field::{
@@ -7,11 +8,13 @@ use isokex_field::{
 };
 use shake::{ExtendableOutput, Shake256, Shake256Reader, Update};
 
+use super::action::{Action, STACK};
 use super::parameters::{
     CTIDH_511, CTIDH_512, CTIDH_1024, CTIDH_2048, P511, P1020, P2047, Parameters,
 };
+use super::validation::Validation;
 use super::walk::Walk;
-use super::{Acting, Validating, wire};
+use super::wire;
 
 fn seeded() -> Shake256Reader {
     Shake256::default().chain(b"ctidh tests").finalize_xof()
@@ -22,9 +25,10 @@ fn no_lazy_sum_can_overflow() {
     fn check<M: Prime>(parameters: &'static Parameters) {
         let (secret, bytes) = (&vec![0; parameters.primes.len()], &mut vec![0; M::BYTES]);
         at_every_width!(Limits::of_fp::<M>(), |f| {
-            Acting { parameters, secret, bytes, random: &mut seeded() }.act(f);
-            let validating = Validating { bytes, order: bytes, random: seeded() };
-            assert!(validating.validate_vartime(f).is_err());
+            let prime = PhantomData::<M>;
+            Action { parameters, secret, curve: bytes, random: &mut seeded(), prime }.evaluate(f);
+            let validation = Validation { bytes, order: bytes, random: seeded(), prime };
+            assert!(validation.validate_vartime(f).is_err());
         });
     }
     check::<P511>(&CTIDH_511);
@@ -72,7 +76,7 @@ impl Job for Successes {
     type Output = u32;
 
     fn stack<A: Arithmetic>(&self) -> usize {
-        super::STACK
+        STACK
     }
 
     fn run<A: Arithmetic>(self, arithmetic: A) -> u32 {

@@ -1,12 +1,16 @@
-//! The one list of this crate's schemes.
+//! This crate's schemes, and the one list of them.
 
-use crate::chs::Chs;
-use crate::ctidh::{CTIDH_511, CTIDH_512, CTIDH_1024, CTIDH_2048};
-use crate::hrss::Hrss;
-use crate::hybrid::Hybrid;
-use crate::primitive::Primitive::{Action, Kem};
-use crate::primitive::Protection;
-use crate::x25519::X25519;
+pub(crate) mod chs;
+mod ctidh;
+mod hrss;
+mod x25519;
+
+use self::chs::Chs;
+use self::ctidh::{CTIDH_511, CTIDH_512, CTIDH_1024, CTIDH_2048};
+use self::hrss::Hrss;
+use self::x25519::X25519;
+use crate::primitive::Primitive::{GroupAction, Kem};
+use crate::primitive::{Hybrid, Protection};
 use crate::{Scheme, kem};
 
 const CLASSICAL: &[Protection] = &[Protection::Classical];
@@ -44,23 +48,23 @@ macro_rules! schemes {
 }
 
 schemes! {
-    X25519_CTIDH2048 = "x25519-ctidh2048", HYBRID, Action(&Hybrid(&X25519, &CTIDH_2048)),
+    X25519_CTIDH2048 = "x25519-ctidh2048", HYBRID, GroupAction(&Hybrid(X25519, CTIDH_2048)),
         "the default: the widest margin against quantum attack" => X25519Ctidh2048: U288, U263;
-    X25519_CTIDH1024 = "x25519-ctidh1024", HYBRID, Action(&Hybrid(&X25519, &CTIDH_1024)),
+    X25519_CTIDH1024 = "x25519-ctidh1024", HYBRID, GroupAction(&Hybrid(X25519, CTIDH_1024)),
         "faster, with less quantum security" => X25519Ctidh1024: U160, U162;
-    X25519_CTIDH512 = "x25519-ctidh512", HYBRID, Action(&Hybrid(&X25519, &CTIDH_512)),
+    X25519_CTIDH512 = "x25519-ctidh512", HYBRID, GroupAction(&Hybrid(X25519, CTIDH_512)),
         "the smallest hybrid; its quantum security is disputed" => X25519Ctidh512: U96, U106;
-    CTIDH511 = "ctidh511", POST_QUANTUM, Action(&CTIDH_511), "highctidh's ctidh511, without X25519"
+    CTIDH511 = "ctidh511", POST_QUANTUM, GroupAction(&CTIDH_511), "highctidh's ctidh511, without X25519"
         => Ctidh511: U64, U74;
-    CTIDH512 = "ctidh512", POST_QUANTUM, Action(&CTIDH_512), "highctidh's ctidh512; takes CIRCL's keys"
+    CTIDH512 = "ctidh512", POST_QUANTUM, GroupAction(&CTIDH_512), "highctidh's ctidh512; takes CIRCL's keys"
         => Ctidh512: U64, U74;
-    CTIDH1024 = "ctidh1024", POST_QUANTUM, Action(&CTIDH_1024), "highctidh's ctidh1024, without X25519"
+    CTIDH1024 = "ctidh1024", POST_QUANTUM, GroupAction(&CTIDH_1024), "highctidh's ctidh1024, without X25519"
         => Ctidh1024: U128, U130;
-    CTIDH2048 = "ctidh2048", POST_QUANTUM, Action(&CTIDH_2048), "highctidh's ctidh2048, without X25519"
+    CTIDH2048 = "ctidh2048", POST_QUANTUM, GroupAction(&CTIDH_2048), "highctidh's ctidh2048, without X25519"
         => Ctidh2048: U256, U231;
-    X25519 = "x25519", CLASSICAL, Action(&X25519), "the Diffie-Hellman function of RFC 7748"
+    X25519 = "x25519", CLASSICAL, GroupAction(&X25519), "the Diffie-Hellman function of RFC 7748"
         => X25519: U32, U32;
-    CHS = "chs", CLASSICAL, Action(&Chs), "Diffie-Hellman on a Q-curve; faster than X25519"
+    CHS = "chs", CLASSICAL, GroupAction(&Chs), "Diffie-Hellman on a Q-curve; faster than X25519"
         => Chs: U32, U32;
     HRSS = "hrss", POST_QUANTUM, Kem(&Hrss), "the lattice KEM of the TLS group CECPQ2";
 }

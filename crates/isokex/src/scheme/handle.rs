@@ -4,8 +4,10 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::str::FromStr;
 
+use super::definition::{Definition, Primitive};
+use super::properties::{Kind, Protection, Side, Sizes, Status};
+use super::traits::{GroupAction, Kem, Nike};
 use crate::Error;
-use crate::primitive::{Action, Definition, NativeKem, Primitive};
 
 /// A scheme with its parameters: one of the constants here, or of those in `isokex-broken`.
 ///
@@ -21,91 +23,6 @@ use crate::primitive::{Action, Definition, NativeKem, Primitive};
 pub struct Scheme {
     definition: &'static Definition,
     side: Option<Side>,
-}
-
-/// What is known of a scheme's security.
-///
-/// ```
-/// use isokex::{Scheme, Status};
-///
-/// assert_eq!(Scheme::X25519.status(), Status::Classical);
-/// assert!(Scheme::ALL.iter().all(|scheme| scheme.status() != Status::Broken));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Status {
-    /// Meant to resist quantum computers, and not broken. It is not standardised either.
-    Unbroken,
-    /// Not broken today, but a large quantum computer would break it.
-    Classical,
-    /// An ordinary computer recovers the secret key.
-    Broken,
-}
-
-/// A kind of protection that a scheme gives. A hybrid gives both.
-///
-/// ```
-/// assert_eq!(isokex::group::Protection::PostQuantum.to_string(), "post-quantum protection");
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Protection {
-    /// That of a discrete logarithm, which holds even if the post-quantum scheme is broken.
-    Classical,
-    /// That of a scheme which is meant to resist quantum computers.
-    PostQuantum,
-}
-
-/// The family of a scheme.
-///
-/// ```
-/// use isokex::{Kind, Scheme};
-///
-/// assert_eq!([Scheme::CTIDH512.kind(), Scheme::HRSS.kind()], [Kind::Commuting, Kind::Kem]);
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Kind {
-    /// Agreement between any two keys, encapsulation and blinding.
-    Commuting,
-    /// Agreement between keys of different [`Side`]s, and encapsulation. This is SIDH.
-    Sided,
-    /// Encapsulation alone.
-    Kem,
-}
-
-/// A party's role in SIDH. The two parties take different sides.
-///
-/// ```
-/// use isokex::Side;
-///
-/// assert_eq!(Side::A.other(), Side::B);
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Side {
-    /// Alice: isogenies whose degree is a power of 2.
-    A,
-    /// Bob: isogenies whose degree is a power of 3.
-    B,
-}
-
-/// A scheme's lengths, in bytes.
-///
-/// ```
-/// let sizes = isokex::Scheme::X25519_CTIDH512.sizes();
-/// assert_eq!((sizes.public, sizes.secret), (32 + 64, 32 + 74));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Sizes {
-    /// A secret key. For SIDH without a side, the longer of the two.
-    pub secret: usize,
-    /// A public key.
-    pub public: usize,
-    /// A ciphertext.
-    pub ciphertext: usize,
-    /// A shared value as [`hazmat`](crate::hazmat) gives it, before any key derivation.
-    pub shared: usize,
 }
 
 impl Scheme {
@@ -140,7 +57,7 @@ impl Scheme {
 
     /// Whether a raw shared value is a public key again, as blinding and a group's ring need.
     pub fn is_group_action(self) -> bool {
-        matches!(self.primitive(), Primitive::Action(_))
+        matches!(self.primitive(), Primitive::GroupAction(_))
     }
 
     /// The kinds of protection that it gives: both for a hybrid, and none for a broken scheme.
@@ -152,7 +69,8 @@ impl Scheme {
     /// [`has_sides`](Self::has_sides) or [`is_group_action`](Self::is_group_action).
     pub fn kind(self) -> Kind {
         match self.primitive() {
-            Primitive::Action(_) => Kind::Commuting,
+            Primitive::GroupAction(_) => Kind::Commuting,
+            Primitive::Nike(_) => Kind::Nike,
             Primitive::Sided { .. } => Kind::Sided,
             Primitive::Kem(_) => Kind::Kem,
         }
@@ -160,12 +78,13 @@ impl Scheme {
 
     /// The lengths of its keys and messages.
     pub fn sizes(self) -> Sizes {
-        let of = |action: &dyn Action| {
-            let public = action.public_len();
-            Sizes::new(action.secret_len(), public, public, action.shared_len())
+        let of = |nike: &dyn Nike| {
+            let public = nike.public_len();
+            Sizes::new(nike.secret_len(), public, public, nike.shared_len())
         };
         match (self.primitive(), self.side) {
-            (Primitive::Action(action), _) => of(action),
+            (Primitive::GroupAction(action), _) => of(action),
+            (Primitive::Nike(nike), _) => of(nike),
             (Primitive::Sided { sides, .. }, Some(side)) => of(sides[side as usize]),
             (Primitive::Sided { sides: [a, b], .. }, None) => {
                 Sizes { secret: a.secret_len().max(b.secret_len()), ..of(a) }
@@ -219,16 +138,29 @@ impl Scheme {
         Self { side: self.side.map(Side::other), ..self }
     }
 
-    pub(crate) fn action(self) -> Result<&'static dyn Action, Error> {
+    pub(crate) fn nike(self) -> Result<&'static dyn Nike, Error> {
         match (self.primitive(), self.side) {
-            (Primitive::Action(action), _) => Ok(action),
+            (Primitive::GroupAction(action), _) => Ok(action),
+            (Primitive::Nike(nike), _) => Ok(nike),
             (Primitive::Sided { sides, .. }, Some(side)) => Ok(sides[side as usize]),
             (Primitive::Sided { .. }, None) => Err(Error::SideNeeded),
             (Primitive::Kem(_), _) => Err(self.lacks("key agreement, only encapsulation")),
         }
     }
 
-    pub(crate) fn native_kem(self) -> Result<&'static dyn NativeKem, Error> {
+    /// The group action that an `operation` needs, or the reason why this scheme has none.
+    pub(crate) fn group_action(
+        self,
+        operation: &'static str,
+    ) -> Result<&'static dyn GroupAction, Error> {
+        match self.primitive() {
+            Primitive::GroupAction(action) => Ok(action),
+            Primitive::Nike(_) => Err(Error::NoGroupAction { scheme: self, operation }),
+            Primitive::Sided { .. } | Primitive::Kem(_) => Err(self.lacks(operation)),
+        }
+    }
+
+    pub(crate) fn kem(self) -> Result<&'static dyn Kem, Error> {
         match self.primitive() {
             Primitive::Kem(kem) => Ok(kem),
             _ => Err(self.lacks("encapsulation without key derivation")),
@@ -279,50 +211,5 @@ impl Eq for Scheme {}
 impl Hash for Scheme {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (self.name(), self.side).hash(state);
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Unbroken => "unbroken",
-            Self::Classical => "classical",
-            Self::Broken => "broken",
-        })
-    }
-}
-
-impl fmt::Display for Protection {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Classical => "classical protection",
-            Self::PostQuantum => "post-quantum protection",
-        })
-    }
-}
-
-impl Side {
-    /// The peer's side.
-    pub const fn other(self) -> Self {
-        match self {
-            Self::A => Self::B,
-            Self::B => Self::A,
-        }
-    }
-}
-
-impl fmt::Display for Side {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::A => "a",
-            Self::B => "b",
-        })
-    }
-}
-
-impl Sizes {
-    #[doc(hidden)]
-    pub const fn new(secret: usize, public: usize, ciphertext: usize, shared: usize) -> Self {
-        Self { secret, public, ciphertext, shared }
     }
 }

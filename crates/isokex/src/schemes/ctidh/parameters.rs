@@ -31,9 +31,9 @@ const PRIMES_511: [u32; 74] = primes(None, 587);
 const PRIMES_1020: [u32; 130] = primes(None, 983);
 const PRIMES_2047: [u32; MAX_PRIMES] = primes(Some(5), 3413);
 
-prime!(pub(super) P511 = modulus(&PRIMES_511), ifma: Spread);
-prime!(pub(super) P1020 = modulus(&PRIMES_1020), ifma: Spread);
-prime!(pub(super) P2047 = modulus(&PRIMES_2047), ifma: Spread);
+prime!(pub(in crate::schemes) P511 = modulus(&PRIMES_511), ifma: Spread);
+prime!(pub(in crate::schemes) P1020 = modulus(&PRIMES_1020), ifma: Spread);
+prime!(pub(in crate::schemes) P2047 = modulus(&PRIMES_2047), ifma: Spread);
 
 macro_rules! parameters {
     ($name:ident, $primes:ident, $sizes:expr, $bounds:expr) => {

@@ -7,6 +7,7 @@ use super::Inputs;
 use super::chains::{Method, Multiplication, Work};
 use super::constants::{A, BASE_X, Element, ORDER, U, V, element, square};
 use super::endomorphism::{self, A24, D, K};
+use crate::primitive::Peer;
 
 const TWIST_ORDER: U256 = square(1 << 125).shl_vartime(1).wrapping_sub(&square(U));
 /// An x on the twist.
@@ -78,7 +79,7 @@ fn psi_has_the_stated_eigenvalues() {
 fn no_lazy_sum_can_overflow() {
     let x = element(2, 0);
     at_every_width!(Limits::of_mersenne(), |f| {
-        for inputs in [Inputs::Secrets(&[&x]), Inputs::Pairs(&[(&x, &x)])] {
+        for inputs in [Inputs::Secrets(&[&x]), Inputs::Pairs(&[(&x, Peer::unprepared(&x))])] {
             inputs.multiply(f, 0..1, &mut alloc::vec![]);
         }
         for method in [Method::Ladder(&x), Method::Euclidean { scalars: [V, U], prac: true }] {
