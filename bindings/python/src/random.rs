@@ -1,11 +1,10 @@
 //! The argument `random=`.
 
-use getrandom::SysRng;
 use isokex::Error;
+use isokex::hazmat::{Source, SourceRng};
 use isokex_bindings::{Caller, Class};
 use pyo3::exceptions::{PyException, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use rand_core::{TryCryptoRng, TryRng, utils};
 
 use crate::compute::{call, compute_with_caller, in_python};
 use crate::convert::Bytes;
@@ -23,7 +22,7 @@ impl Random<'_> {
     pub(crate) fn compute<T: Send>(
         py: Python<'_>,
         function: Option<Py<PyAny>>,
-        work: impl FnOnce(&mut Random<'_>) -> Result<T, Error> + Send,
+        work: impl FnOnce(&mut SourceRng<Random<'_>>) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
         let (function, mut failure) = (function.as_ref(), None);
         if function.is_some_and(|function| !function.bind(py).is_callable()) {
@@ -32,7 +31,7 @@ impl Random<'_> {
             ));
         }
         let outcome = compute_with_caller(py, |caller| {
-            work(&mut Random { caller, function, failure: &mut failure })
+            work(&mut SourceRng(Random { caller, function, failure: &mut failure }))
         });
         outcome.map_err(|error| match failure {
             Some(interrupt) if !interrupt.is_instance_of::<PyException>(py) => interrupt,
@@ -46,20 +45,10 @@ impl Random<'_> {
     }
 }
 
-impl TryRng for Random<'_> {
-    type Error = Error;
-
-    fn try_next_u32(&mut self) -> Result<u32, Error> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Error> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
+impl Source for Random<'_> {
+    fn fill(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
         let Some(function) = self.function else {
-            return SysRng.try_fill_bytes(bytes).map_err(|_| Error::Random);
+            return getrandom::fill(bytes).map_err(|_| Error::Random);
         };
         let filled = in_python(self.caller, |py| {
             let drawn: Bytes = call(function.bind(py), bytes.len())?.extract()?;
@@ -76,5 +65,3 @@ impl TryRng for Random<'_> {
         })
     }
 }
-
-impl TryCryptoRng for Random<'_> {}

@@ -10,7 +10,7 @@ use sha2::Sha256;
 use shake::{ExtendableOutput, Shake256, XofReader};
 use zeroize::Zeroizing;
 
-use crate::random::Fill;
+use crate::random::SourceRng;
 use crate::{Error, PublicKey, Scheme, SharedKey};
 
 /// The key of an agreement. The public keys are sorted, since the parties have no roles.
@@ -34,7 +34,7 @@ pub(crate) fn encapsulation(raw: &[u8], recipient: &PublicKey, ciphertext: &[u8]
 pub(crate) fn seeded(scheme: Scheme, seed: &[u8; 32]) -> impl TryCryptoRng<Error = Error> {
     let input = Zeroizing::new(frame("isokex v1 seed", scheme, &[seed]));
     let mut reader = shake::Update::chain(Shake256::default(), &input).finalize_xof();
-    Fill(move |bytes: &mut [u8]| {
+    SourceRng(move |bytes: &mut [u8]| {
         reader.read(bytes);
         Ok(())
     })

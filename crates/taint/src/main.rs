@@ -9,11 +9,10 @@ mod ring;
 use std::hint::black_box;
 
 use anyhow::{Context, Result, ensure};
-use getrandom::SysRng;
-use isokex::hazmat::{RawSecret, batch};
+use isokex::hazmat::{RawSecret, SourceRng, batch};
 use isokex::{Backend, Error, Scheme, SecretKey, Side};
 use isokex_field::taint::{conceal, is_watched};
-use rand_core::{TryCryptoRng, TryRng, utils};
+use rand_core::{TryCryptoRng, TryRng};
 
 /// With no arguments, lists the schemes, and with `--back-ends` the back ends. Given a back end and a scheme, runs them and prints the
 /// number of planted leaks.
@@ -69,7 +68,7 @@ fn single_operations(scheme: Scheme) -> Result<Vec<Vec<u8>>, Error> {
     let is_cheap =
         scheme.status() == isokex::Status::Classical || scheme == Scheme::X25519_CTIDH512;
     if !are_parties_alike || is_cheap {
-        let (mut ciphertext, sent) = key.public_key().encap(&mut Concealed)?;
+        let (mut ciphertext, sent) = key.public_key().encap(&mut concealed())?;
         keys.extend([sent, key.decap(&ciphertext)?]);
         if !scheme.can_agree() {
             ciphertext[0] ^= 1;
@@ -81,15 +80,15 @@ fn single_operations(scheme: Scheme) -> Result<Vec<Vec<u8>>, Error> {
 
 fn batch_operations(scheme: Scheme, count: usize) -> Result<Vec<Vec<u8>>, Error> {
     let party = |side| {
-        let secrets = all(batch::generate(scheme.with_side(side), count, &mut Concealed))?;
+        let secrets = all(batch::generate(scheme.with_side(side), count, &mut concealed()))?;
         let publics = all(batch::public_key(&Vec::from_iter(&secrets)))?;
         Ok::<_, Error>((secrets, publics))
     };
     let (secrets, publics) = party(Side::B)?;
     let keys = if !scheme.can_agree() {
-        let sent = all(batch::encap(&Vec::from_iter(&publics), &mut Concealed))?;
+        let sent = all(batch::encap(&Vec::from_iter(&publics), &mut concealed()))?;
         let pairs = secrets.iter().zip(sent.iter().map(|(ciphertext, _)| ciphertext.as_slice()));
-        all(batch::decap(&Vec::from_iter(pairs), &mut Concealed))?
+        all(batch::decap(&Vec::from_iter(pairs), &mut concealed()))?
     } else {
         let (others, their_publics) = party(Side::A)?;
         let pairs = secrets.iter().zip(&their_publics).chain(others.iter().zip(&publics));
@@ -104,7 +103,7 @@ fn all<T>(results: Vec<Result<T, Error>>) -> Result<Vec<T>, Error> {
 
 fn secret_seed() -> Result<[u8; 32], Error> {
     let mut seed = [0; 32];
-    Concealed.try_fill_bytes(&mut seed).map_err(|_| Error::Random)?;
+    concealed().try_fill_bytes(&mut seed)?;
     Ok(seed)
 }
 
@@ -121,22 +120,8 @@ fn planted_address(key: &[u8]) {
 }
 
 /// The system's random bytes, marked as secret.
-struct Concealed;
-
-impl TryRng for Concealed {
-    type Error = getrandom::Error;
-
-    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Self::Error> {
-        SysRng.try_fill_bytes(bytes).map(|()| conceal(bytes))
-    }
+fn concealed() -> impl TryCryptoRng<Error = Error> {
+    SourceRng(|bytes: &mut [u8]| {
+        getrandom::fill(bytes).map(|()| conceal(bytes)).or(Err(Error::Random))
+    })
 }
-
-impl TryCryptoRng for Concealed {}

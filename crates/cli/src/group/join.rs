@@ -3,8 +3,8 @@
 use std::net::TcpListener;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use isokex::group::{GroupKey, Message, RingScheme};
+use anyhow::{Context, Result, anyhow, bail};
+use isokex::group::{ConfirmationAction, ConfirmationRound, GroupKey, Message, RingScheme};
 
 use super::links::{Kind, Links, Restarted};
 use super::options::{Options, Participant};
@@ -53,7 +53,7 @@ pub(super) fn run(
             outcome => break outcome?,
         }
     };
-    confirm(&key, &mut links)?;
+    confirm(participant.member.confirmation_round(&key), &mut links)?;
 
     // The next member gets its confirmation even if this one cannot write its key.
     let written = output.write(&options.result.encode(key.key())).map(|_| {
@@ -98,39 +98,29 @@ fn take_turns(
     Ok((second.key.context("a second turn gave no key")?, scheme))
 }
 
-/// Member n - 1 starts a first lap of confirmations, which gives member n its key. When that lap
-/// returns, everyone has the key. A second lap tells the others so.
-fn confirm(key: &GroupKey, links: &mut Links) -> Result<()> {
-    let (own, previous, opener) = (links.own, links.previous, links.members() - 1);
-    let send = |links: &Links, lap| links.send(Kind::Confirmation, key.confirmation(own, lap));
-    let check = |links: &mut Links, lap| {
-        ensure!(
-            key.is_confirmed_by(previous, lap, &links.receive(Kind::Confirmation)?),
-            "no confirmation: {} has another key; start a new run",
-            links.name(previous)
-        );
-        Ok(())
-    };
-    if own == opener {
-        send(links, 1);
-        check(links, 1)?;
-        send(links, 2);
-        return Ok(());
+/// Carries the confirmation round over the links.
+fn confirm(mut round: ConfirmationRound, links: &mut Links) -> Result<()> {
+    loop {
+        match round.next_action() {
+            ConfirmationAction::Send(confirmation) => {
+                links.send(Kind::Confirmation, confirmation);
+                if !round.has_more_to_send() {
+                    links.end_sending();
+                }
+            }
+            ConfirmationAction::Receive => match receive_confirmation(&mut round, links) {
+                Err(error) if round.awaits_second_lap() => bail!(
+                    "{error:#}\nThe other members may be using this run's key, so tell them to discard it."
+                ),
+                outcome => outcome?,
+            },
+            ConfirmationAction::Done => return Ok(()),
+        }
     }
-    if previous != opener {
-        check(links, 1)?;
-    }
-    send(links, 1);
-    if links.next == opener {
-        links.end_sending();
-    }
-    check(links, 2).map_err(|error| {
-        anyhow!(
-            "{error:#}\nThe other members may be using this run's key, so tell them to discard it."
-        )
-    })?;
-    if links.next != opener {
-        send(links, 2);
-    }
-    Ok(())
+}
+
+fn receive_confirmation(round: &mut ConfirmationRound, links: &mut Links) -> Result<()> {
+    round.receive(&links.receive(Kind::Confirmation)?).map_err(|_| {
+        anyhow!("no confirmation: {} has another key; start a new run", links.name(links.previous))
+    })
 }

@@ -126,7 +126,7 @@ pub enum Error {
     /// The message's nonces are not those of the state's run.
     #[error("another run: the message does not belong to the run that this member is in")]
     OtherRun,
-    /// The closing message is authentic, but its sender has another key than this member.
+    /// A closing message or a confirmation shows that its sender has another key than this member.
     #[error("no confirmation: member {0} has another key")]
     Unconfirmed(usize),
     /// The message is authentic, but one of its curves is not valid.

@@ -8,6 +8,7 @@ use core::{fmt, slice};
 use isokex_field::taint::declassify;
 use rand_core::TryCryptoRng;
 
+use super::confirmation::{ConfirmationRound, FIRST_LAP};
 use super::protection::check_no_downgrade;
 use super::ring::Input;
 use super::state::NextInput;
@@ -137,11 +138,16 @@ impl Member {
         let key = match &state.withheld {
             _ if state.is_finished() => Err(Error::Finished),
             None => Err(Error::OutOfOrder { pass, early: true }),
-            Some(key) if key.is_confirmed_by(sender, CLOSING_LAP, confirmation) => Ok(key.clone()),
+            Some(key) if key.is_confirmed_by(sender, FIRST_LAP, confirmation) => Ok(key.clone()),
             Some(_) => Err(Error::Unconfirmed(sender)),
         }?;
         let (state, finished) = (state.clone(), Some(state.finished()));
         Ok(Step { state, message: None, key: Some(key), finished })
+    }
+
+    /// This member's part in the round that confirms the `key` of its second turn.
+    pub fn confirmation_round(&self, key: &GroupKey) -> ConfirmationRound {
+        ConfirmationRound::new(key.clone(), self.number(), self.roster.keys().len())
     }
 
     /// The scheme of an authentic `message`, for a member that leaves the choice to member 1. It must
@@ -214,7 +220,7 @@ impl Member {
         let all_nonces = if turn.is_partys_first() { &nonces } else { received };
         let key = shared.map(|raw| GroupKey::derive(&raw, scheme, &self.roster, all_nonces));
         let payload = match &key {
-            Some(key) if elements.is_empty() => key.confirmation(self.number(), CLOSING_LAP),
+            Some(key) if elements.is_empty() => key.confirmation(self.number(), FIRST_LAP),
             _ => elements.concat(),
         };
         let message = Some(self.write(scheme, turn.number + 1, all_nonces, payload));
@@ -289,7 +295,7 @@ impl Member {
         let ring = &*scheme.ring;
         let inputs = turn.inputs(turn.split(ring, payload).ok_or(Error::Altered)?);
         let sender = (self.party + turn.parties - 1) % turn.parties + 1;
-        let blame = |reason| match reason {
+        let refusal = |reason| match reason {
             crate::Error::Random => Error::Key(reason),
             _ => Error::InvalidCurve { sender, reason },
         };
@@ -297,7 +303,7 @@ impl Member {
         let validate = |&Input { pending, element }: &Input<'_>| {
             element.map_or(Ok(()), |element| ring.validate(pending, element))
         };
-        workers::map(&inputs, validate).into_iter().collect::<Result<(), _>>().map_err(blame)?;
+        workers::map(&inputs, validate).into_iter().collect::<Result<(), _>>().map_err(refusal)?;
 
         let (done, mut all) = (AtomicUsize::new(0), Vec::new());
         for results in workers::map(&inputs, |input| {
@@ -305,7 +311,7 @@ impl Member {
             (self.progress)(done.fetch_add(1, Relaxed) + 1, inputs.len());
             results
         }) {
-            all.extend(results.map_err(blame)?);
+            all.extend(results.map_err(refusal)?);
         }
         Ok(all)
     }
@@ -332,9 +338,6 @@ impl Member {
         message
     }
 }
-
-/// The lap of the confirmation that a closing message carries.
-const CLOSING_LAP: usize = 1;
 
 impl fmt::Debug for Member {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

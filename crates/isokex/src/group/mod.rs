@@ -47,6 +47,7 @@ pub mod hazmat;
 #[doc(hidden)]
 pub mod ring;
 
+mod confirmation;
 mod envelope;
 mod error;
 mod key;
@@ -60,6 +61,7 @@ mod state;
 mod tests;
 mod turn;
 
+pub use confirmation::{ConfirmationAction, ConfirmationRound};
 pub use error::Error;
 pub use key::GroupKey;
 pub use member::{Member, Step};

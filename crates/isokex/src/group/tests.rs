@@ -350,3 +350,33 @@ fn a_roster_is_of_distinct_keys_of_one_scheme() {
     keys[0] = SecretKey::generate(Scheme::HRSS, &mut SysRng).unwrap();
     assert_eq!(roster(&keys[..2]), Err(Error::UnfitRoster(Scheme::HRSS)));
 }
+
+#[test]
+fn the_confirmation_round_sends_two_laps_in_order() {
+    use super::ConfirmationAction::{Done, Receive, Send};
+
+    for n in [2, 3, 4, 7] {
+        let run = Run::new(&keys(n as u8), Scheme::X25519);
+        let key = run.keys()[0];
+        let mut rounds = Vec::from_iter(run.members.iter().map(|m| m.confirmation_round(key)));
+        // The first lap has n confirmations, and the second one n - 1. Both start at member n - 1.
+        for count in 0..2 * n - 1 {
+            let (from, to, lap) = ((count + n - 2) % n, (count + n - 1) % n, count / n + 1);
+            let expected = key.confirmation(from + 1, lap);
+            assert!(rounds[from].has_more_to_send());
+            assert_eq!(rounds[from].next_action(), Send(expected.clone()));
+            // The very first one goes to `Member::close`.
+            if count > 0 {
+                let recipient = &mut rounds[to];
+                assert_eq!(recipient.next_action(), Receive);
+                assert_eq!(recipient.awaits_second_lap(), lap == 2);
+                let of_other_lap = key.confirmation(from + 1, 3 - lap);
+                assert_eq!(recipient.receive(&of_other_lap), Err(Error::Unconfirmed(from + 1)));
+                recipient.receive(&expected).unwrap();
+            }
+        }
+        assert!(
+            rounds.iter_mut().all(|round| round.next_action() == Done && !round.has_more_to_send())
+        );
+    }
+}

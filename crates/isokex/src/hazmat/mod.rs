@@ -21,7 +21,7 @@ use rand_core::TryCryptoRng;
 use zeroize::Zeroizing;
 
 pub use crate::keys::RawSecret;
-pub use crate::random::Replay;
+pub use crate::random::{Recording, Replay, Source, SourceRng};
 pub use crate::schemes::chs::chains as chs;
 use crate::{Error, PublicKey, SharedKey, kdf};
 
