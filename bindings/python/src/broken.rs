@@ -1,44 +1,18 @@
 //! `isokex.broken`: a subclass of each kind of key, whose class methods also accept SIDH and SIKE.
 
 use isokex::Status;
-use isokex_bindings::{Error, decode_text, find_scheme};
+use isokex_bindings::decode_text;
 use isokex_broken::ring;
 use isokex_catalogue::{Gate, KEYED};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
 use crate::compute::compute;
-use crate::convert::{Text, parse_side};
-use crate::error::raise;
+use crate::convert::Text;
 use crate::group::RingScheme;
+use crate::key_class::Key;
 use crate::schemes::Scheme;
 use crate::{hazmat, keys};
-
-/// A class that has a subclass in `isokex.broken`.
-pub(crate) trait Key: Sized {
-    type Inner: Send;
-
-    /// What a class method accepts when it is called on `class`.
-    fn broken(class: &Bound<'_, PyType>) -> PyResult<Gate>;
-
-    /// An instance of the subclass if the key's scheme is broken, and otherwise of this class.
-    fn wrap(py: Python<'_>, key: Self::Inner) -> PyResult<Bound<'_, Self>>;
-
-    fn make<E: Into<Error> + Send>(
-        py: Python<'_>,
-        work: impl FnOnce() -> Result<Self::Inner, E> + Send,
-    ) -> PyResult<Bound<'_, Self>> {
-        Self::wrap(py, compute(py, work)?)
-    }
-
-    fn find_scheme(
-        class: &Bound<'_, PyType>,
-        name: &str,
-        side: Option<&str>,
-    ) -> PyResult<isokex::Scheme> {
-        find_scheme(name, parse_side(side)?, Self::broken(class)?).map_err(raise)
-    }
-}
 
 macro_rules! subclasses {
     ($($module:ident::$name:ident($inner:ty);)*) => {

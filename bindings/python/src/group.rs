@@ -6,10 +6,10 @@ use isokex_catalogue::Gate;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyType};
 
-use crate::broken::Key;
 use crate::compute::{call, compute};
 use crate::convert::{Bytes, Text};
 use crate::error::raise;
+use crate::key_class::Key;
 use crate::keys::{PublicKey, SecretKey};
 
 /// The public keys of 2 to 64 members, in ring order. The first one's owner starts each run.

@@ -5,10 +5,10 @@ use isokex_bindings::{Result, key_file};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
 
-use crate::broken::Key;
 use crate::compute::compute;
 use crate::convert::{Bytes, Output, Text};
 use crate::group::Choice;
+use crate::key_class::Key;
 use crate::keys::{PublicKey, SecretKey};
 use crate::random::Random;
 

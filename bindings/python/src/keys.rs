@@ -7,10 +7,10 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyList, PyString, PyType};
 
-use crate::broken::Key;
 use crate::compute::{call, call_back, compute, compute_with_caller};
 use crate::convert::{Bytes, Output, Text};
 use crate::error::{raise, raise_refusals};
+use crate::key_class::Key;
 
 /// A secret key with its public key. Make one with `SecretKey.generate()`.
 ///

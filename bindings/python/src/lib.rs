@@ -6,6 +6,7 @@ mod convert;
 mod error;
 mod group;
 mod hazmat;
+mod key_class;
 mod keys;
 mod random;
 mod schemes;

@@ -4,13 +4,14 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::ops::Range;
 
+use isokex::Side;
 use isokex_curve::degree::{Four, Three};
 use isokex_curve::{Basis, Curve, Degree, Point};
 use isokex_field::{Arithmetic, Batches, Codec, Job, Lockstep, Prime};
 
 use crate::buffer::{Invariant, Scalar, Triple};
-use crate::set::{Set, Steps, Torsion};
-use crate::sidh::Side;
+use crate::primes;
+use crate::set::{self, Set, Steps, Torsion};
 use crate::walker::{Start, Walker};
 
 /// The results that an exchange is asked for.
@@ -22,26 +23,28 @@ pub(crate) enum Want {
     /// walk may then take the layout's own strategy.
     SharedIfHonest,
     Both,
-    /// In the place of the shared value, zero if the peer's P lies in this side's torsion.
+    /// Whether the peer's P lies in this side's torsion.
     Order,
 }
 
-/// The inputs of one operation, and room for its results.
+/// The inputs of one operation, and room for each result that can be wanted.
 pub(crate) struct Task<'a> {
-    pub(crate) secret: Scalar,
+    secret: Scalar,
     /// Unused if only the public key is wanted.
-    pub(crate) peer: &'a [u8],
+    peer: &'a [u8],
     pub(crate) public: Triple,
-    pub(crate) shared: Invariant,
+    pub(crate) j_invariant: Invariant,
+    pub(crate) is_in_torsion: bool,
 }
 
 impl<'a> Task<'a> {
-    pub(crate) fn new(set: &Set, secret: Scalar, peer: &'a [u8]) -> Self {
+    fn new(set: &Set, secret: &[u8], peer: &'a [u8]) -> Self {
         Self {
-            secret,
+            secret: Scalar::concat(&[secret]),
             peer,
             public: Triple::zeros(set.public_len()),
-            shared: Invariant::zeros(set.element_len),
+            j_invariant: Invariant::zeros(set.element_len),
+            is_in_torsion: false,
         }
     }
 }
@@ -54,30 +57,50 @@ pub(crate) struct Exchange<'t, 'a> {
     tasks: &'t mut [Task<'a>],
 }
 
-impl Set {
-    /// Fills in the wanted results of one task.
+/// A parameter set with the code for its prime. Each is a `static`, so that the code is compiled in this
+/// crate, and not again in each one that names the set.
+#[allow(unreachable_pub, reason = "the sealed parameter trait names it")]
+pub struct Exchanger {
+    pub(crate) set: &'static Set,
+    run: fn(Exchange<'_, '_>),
+}
+
+pub(crate) static P434: Exchanger = Exchanger::new::<primes::P434>(&set::P434);
+pub(crate) static P503: Exchanger = Exchanger::new::<primes::P503>(&set::P503);
+pub(crate) static P610: Exchanger = Exchanger::new::<primes::P610>(&set::P610);
+pub(crate) static P751: Exchanger = Exchanger::new::<primes::P751>(&set::P751);
+pub(crate) static P751_2017: Exchanger = Exchanger::new::<primes::P751>(&set::P751_2017);
+
+impl Exchanger {
+    const fn new<M: Prime>(set: &'static Set) -> Self {
+        Self { set, run: |exchange| exchange.run::<M>() }
+    }
+
+    /// The wanted results for one secret and one peer's key.
     pub(crate) fn run_one<'a>(
-        &'static self,
+        &self,
         side: Side,
         want: Want,
-        mut task: Task<'a>,
+        secret: &[u8],
+        peer: &'a [u8],
     ) -> Task<'a> {
-        (self.run)(Exchange { set: self, side, want, tasks: core::slice::from_mut(&mut task) });
+        let mut task = Task::new(self.set, secret, peer);
+        (self.run)(Exchange { set: self.set, side, want, tasks: core::slice::from_mut(&mut task) });
         task
     }
 
-    /// Fills in the wanted results of every task.
+    /// The wanted results for each secret and peer's key.
     pub(crate) fn run_all<'a>(
-        &'static self,
+        &self,
         side: Side,
         want: Want,
-        tasks: impl Iterator<Item = Task<'a>>,
+        inputs: &[(&[u8], &'a [u8])],
     ) -> Vec<Task<'a>> {
-        // A vector that grew would leave copies of secrets behind.
-        let mut list = Vec::with_capacity(tasks.size_hint().1.unwrap_or(0));
-        list.extend(tasks);
-        (self.run)(Exchange { set: self, side, want, tasks: &mut list });
-        list
+        // The length is known, so the vector never grows, which would leave copies of secrets behind.
+        let mut tasks =
+            Vec::from_iter(inputs.iter().map(|(secret, peer)| Task::new(self.set, secret, peer)));
+        (self.run)(Exchange { set: self.set, side, want, tasks: &mut tasks });
+        tasks
     }
 }
 
@@ -124,7 +147,7 @@ impl Exchange<'_, '_> {
                 party.public_key();
                 party.shared_value(torsion.common_strategy());
             }
-            Want::Order => party.kill_peer_point(),
+            Want::Order => party.check_order_vartime(),
         }
     }
 }
@@ -169,14 +192,18 @@ impl<F: Codec> Party<'_, '_, F> {
     }
 
     #[inline(never)]
-    fn kill_peer_point(&mut self) {
+    fn check_order_vartime(&mut self) {
         let (f, (a24, Basis { mut p, .. })) = (self.f, self.peer_basis());
         let (curve, exponent) = (&Curve::new(f, a24, f.constant(1)), self.torsion.exponent);
         match self.torsion.steps {
             Steps::Threes => Three.repeat(f, curve, &mut p, exponent),
             _ => Four.repeat(f, curve, &mut p, exponent.div_ceil(2)),
         }
-        self.write_element(&p.z);
+        let mut z = Invariant::zeros(self.set.element_len);
+        for (lane, task) in self.tasks.iter_mut().enumerate() {
+            f.encode(&p.z, lane, &mut z);
+            task.is_in_torsion = z.iter().all(|&byte| byte == 0);
+        }
     }
 
     /// The start curve and P + [k]Q for this side's fixed basis.
@@ -240,12 +267,9 @@ impl<F: Codec> Party<'_, '_, F> {
 
     #[inline(never)]
     fn write_shared(&mut self, curve: &Curve<F::Elem>) {
-        self.write_element(&curve.j_invariant(self.f));
-    }
-
-    fn write_element(&mut self, value: &F::Elem) {
+        let j_invariant = &curve.j_invariant(self.f);
         for (lane, task) in self.tasks.iter_mut().enumerate() {
-            self.f.encode(value, lane, &mut task.shared);
+            self.f.encode(j_invariant, lane, &mut task.j_invariant);
         }
     }
 }

@@ -23,8 +23,10 @@ pub mod sike;
 
 mod buffer;
 mod compressed;
+mod encryption;
 mod exchange;
 mod parameters;
+mod plain;
 mod primes;
 mod secrets;
 mod set;

@@ -2,12 +2,14 @@
 
 use core::fmt::Debug;
 
-use crate::set::{self, Set};
+use crate::exchange::{self, Exchanger};
+use crate::set::Set;
 
 /// What the sealed traits [`crate::sidh::Parameters`] and [`crate::sike::Parameters`] rest on.
 #[allow(unreachable_pub, reason = "a public trait's bound, which users cannot name")]
 pub trait HasSet: Copy + Debug + Default + Ord + Send + Sync + 'static {
-    const SET: &'static Set;
+    const EXCHANGER: &'static Exchanger;
+    const SET: &'static Set = Self::EXCHANGER.set;
 }
 
 macro_rules! example {
@@ -44,7 +46,7 @@ macro_rules! parameters {
         pub struct $name;
 
         impl HasSet for $name {
-            const SET: &'static Set = &set::$set;
+            const EXCHANGER: &'static Exchanger = &exchange::$set;
         }
     )*};
 }

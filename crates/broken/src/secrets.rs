@@ -1,7 +1,7 @@
 //! Which integers an SIDH secret may be, and how one is drawn.
 
 use crypto_bigint::{CtLt, U384};
-use isokex::Error;
+use isokex::{Error, Side};
 use isokex_field::taint::declassify;
 use rand_core::TryCryptoRng;
 use zeroize::Zeroizing;
@@ -9,7 +9,6 @@ use zeroize::Zeroizing;
 use crate::buffer::Scalar;
 use crate::parameters::HasSet;
 use crate::set::Set;
-use crate::sidh::Side;
 use crate::{P434, P503, P610, P751, P751Of2017, primes};
 
 #[allow(unreachable_pub, reason = "a public trait's bound, which users cannot name")]

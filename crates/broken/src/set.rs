@@ -1,12 +1,10 @@
 //! A parameter set as data. The build script computes the instances.
 
-use isokex::Error;
+use isokex::{Error, Side};
 use isokex_field::{Codec, Layout, Prime, is_reduced_vartime};
 
 use crate::buffer::{Scalar, Triple};
-use crate::exchange::Exchange;
 use crate::primes;
-use crate::sidh::Side;
 
 include!(concat!(env!("OUT_DIR"), "/sets.rs"));
 
@@ -18,8 +16,6 @@ pub struct Set {
     /// (A + 2)/4 of the start curve.
     pub(crate) a24: &'static [u8],
     sides: [Torsion; 2],
-    /// Runs an exchange over this set's prime.
-    pub(crate) run: fn(Exchange<'_, '_>),
     pub(crate) is_reduced_vartime: fn(&[u8]) -> bool,
 }
 
@@ -61,13 +57,7 @@ pub(crate) struct Constants {
 
 impl Set {
     const fn new<M: Prime>(a24: &'static [u8], sides: [Torsion; 2]) -> Self {
-        Self {
-            element_len: 2 * M::BYTES,
-            a24,
-            sides,
-            run: |exchange| exchange.run::<M>(),
-            is_reduced_vartime: is_reduced_vartime::<M>,
-        }
+        Self { element_len: 2 * M::BYTES, a24, sides, is_reduced_vartime: is_reduced_vartime::<M> }
     }
 
     pub(crate) const fn torsion(&self, side: Side) -> &Torsion {

@@ -104,7 +104,10 @@ impl<P: Parameters> SecretKey<P> {
 
     /// Computes the public key.
     pub fn public_key(&self) -> PublicKey<P> {
-        PublicKey::computed(self.side, &P::SET.run_one(self.side, Want::Public, self.task(&[])))
+        PublicKey::computed(
+            self.side,
+            &P::EXCHANGER.run_one(self.side, Want::Public, &self.scalar, &[]),
+        )
     }
 
     /// The shared j-invariant. It fails if `peer` is on the same side.
@@ -115,11 +118,8 @@ impl<P: Parameters> SecretKey<P> {
         if peer.side == self.side {
             return Err(Error::SameSide);
         }
-        Ok(SharedSecret(P::SET.run_one(self.side, Want::Shared, self.task(&peer.triple)).shared))
-    }
-
-    fn task<'a>(&self, peer: &'a [u8]) -> Task<'a> {
-        Task::new(P::SET, self.scalar.clone(), peer)
+        let done = P::EXCHANGER.run_one(self.side, Want::Shared, &self.scalar, &peer.triple);
+        Ok(SharedSecret(done.j_invariant))
     }
 }
 
@@ -136,11 +136,8 @@ impl<P: Parameters> PublicKey<P> {
     /// That costs up to a third of an agreement.
     pub fn from_bytes_of_any_side(bytes: &[u8]) -> Result<Self, Error> {
         P::SET.parse_public(bytes)?;
-        let holds_torsion_of = |&side: &Side| {
-            let task =
-                P::SET.run_one(side, Want::Order, Task::new(P::SET, Scalar::zeros(0), bytes));
-            task.shared.iter().all(|&byte| byte == 0)
-        };
+        let holds_torsion_of =
+            |&side: &Side| P::EXCHANGER.run_one(side, Want::Order, &[], bytes).is_in_torsion;
         let peer = [Side::A, Side::B].into_iter().find(holds_torsion_of).ok_or(Error::NoSide)?;
         Self::from_bytes(peer.other(), bytes)
     }
@@ -174,7 +171,7 @@ pub fn shared_batch<P: Parameters>(
 ) -> Vec<Result<SharedSecret, Error>> {
     let inputs: Vec<_> = pairs.iter().map(|(secret, peer)| (secret, peer.as_bytes())).collect();
     let mut results =
-        run_by_side(Want::Shared, &inputs, |_, task| Ok(SharedSecret(task.shared.clone())));
+        run_by_side(Want::Shared, &inputs, |_, task| Ok(SharedSecret(task.j_invariant.clone())));
     for ((secret, peer), result) in pairs.iter().zip(&mut results) {
         if peer.side == secret.side {
             *result = Err(Error::SameSide);
@@ -191,7 +188,8 @@ fn run_by_side<P: Parameters, R>(
 ) -> Vec<R> {
     let done = [Side::A, Side::B].map(|side| {
         let chosen = inputs.iter().filter(|(secret, _)| secret.side == side);
-        P::SET.run_all(side, want, chosen.map(|(secret, peer)| secret.task(peer)))
+        let chosen = Vec::from_iter(chosen.map(|&(secret, peer)| (secret.as_bytes(), peer)));
+        P::EXCHANGER.run_all(side, want, &chosen)
     });
     let mut done = done.each_ref().map(|tasks| tasks.iter());
     let mut next = |side| result(side, done[side as usize].next().expect("every input has a task"));

@@ -2,6 +2,7 @@
 //! coordinates of the sender's two points in it. The basis, and the way back through the dual isogeny,
 //! are those of Zanon, Simplicio, Pereira, Doliskani and Barreto, and of Naehrig and Renes.
 
+use isokex::Side;
 use isokex_curve::degree::Three;
 use isokex_curve::{AffineCurve, Basis, Degree, Point, SignedPoint};
 use isokex_field::QuadraticField;
@@ -9,7 +10,6 @@ use isokex_field::QuadraticField;
 use super::residue::Residue;
 use super::{Compression, Work};
 use crate::buffer::Triple;
-use crate::sidh::Side;
 use crate::walker::Start;
 
 /// The index counts this many eligible r, and every r after them.

@@ -2,7 +2,7 @@
 //! the coordinates of the owner's two points in it, divided by one of them.
 
 use crypto_bigint::U384;
-use isokex::Error;
+use isokex::{Error, Side};
 use isokex_curve::degree::{Three, Two};
 use isokex_curve::{AffineCurve, Basis, Degree, Point};
 use isokex_field::{Lockstep, QuadraticField};
@@ -10,7 +10,6 @@ use isokex_field::{Lockstep, QuadraticField};
 use super::residue::Residue;
 use super::{Compression, Work};
 use crate::buffer::Triple;
-use crate::sidh::Side;
 use crate::walker::Start;
 
 /// S0's number shares its byte with this flag.

@@ -6,26 +6,27 @@
 mod ciphertext;
 mod key;
 mod logarithm;
+mod operation;
 mod residue;
 
 use crypto_bigint::U384;
-use isokex::Error;
+use isokex::Side;
 use isokex_curve::degree::Three;
 use isokex_curve::pairing::Order;
 use isokex_curve::{AffineCurve, Basis, Curve, Degree, Point, SignedPoint, Walk};
 use isokex_field::Term::Mul;
 use isokex_field::taint::declassify;
-use isokex_field::{Arithmetic, Field, Job, Lockstep, Prime, QuadraticField};
+use isokex_field::{Field, Lockstep, QuadraticField};
 
 use self::ciphertext::Ciphertext;
 use self::key::Key;
 use self::logarithm::Roots;
+use self::operation::Operation;
 use self::residue::{Residue, integer};
-use crate::buffer::{Invariant, Scalar, Triple};
-use crate::exchange::Task;
+use crate::buffer::{Invariant, Triple};
+use crate::encryption::{Decrypted, Encrypted, KeyPair};
 use crate::primes;
 use crate::set::{self, Constants, Set};
-use crate::sidh::Side;
 use crate::walker::{Start, Walker};
 
 include!(concat!(env!("OUT_DIR"), "/compressed.rs"));
@@ -38,7 +39,7 @@ const MAX_STEPS: usize = 239;
 pub struct Compression {
     /// The set with the same prime and start curve, but other bases.
     plain: &'static Set,
-    run: fn(&mut Operation<'_, '_>),
+    run: fn(Operation<'_>),
     /// For each side x(P), x(Q) and x(P - Q), encoded.
     bases: [&'static [u8]; 2],
     /// y(P) of side A.
@@ -58,28 +59,6 @@ pub struct Compression {
     roots: [Roots; 2],
 }
 
-/// What an operation makes of its [`Task`].
-#[derive(Clone, Copy)]
-pub(crate) enum Stage {
-    /// From the owner's secret: its compressed key as `public`, and x(P + [k]Q) as `shared`.
-    Generate,
-    /// From a sender's secret and a key: its own compressed key, and the j-invariant.
-    Encrypt,
-    /// From the owner's secret and a sender's key: a claim as `public`, and the j-invariant. The claim
-    /// is the sender's curve and the image there of the owner's P + [k]Q.
-    Decrypt,
-    /// From a sender's secret and the owner's x(P + [k]Q): the claim that this sender would make.
-    Claim,
-}
-
-struct Operation<'t, 'a> {
-    set: &'static Compression,
-    /// `None` only checks a key.
-    stage: Option<Stage>,
-    task: &'t mut Task<'a>,
-    outcome: Result<(), Error>,
-}
-
 /// A parameter set in one field.
 #[derive(Clone, Copy)]
 struct Work<F> {
@@ -97,84 +76,25 @@ impl Compression {
         4 * Residue::len(self.order(Side::A)) + self.plain.element_len + 2
     }
 
-    /// Checks the length of a public key and the range of each of its fields.
-    pub(crate) fn check_ranges(&self, public: &[u8]) -> Result<(), Error> {
-        Key::parse(self, public).map(drop)
-    }
-
-    /// Also checks that the key names a basis on its curve.
-    pub(crate) fn check_key(&'static self, public: &[u8]) -> Result<(), Error> {
-        self.attempt(None, &mut Task::new(self.plain, Scalar::zeros(0), public))
-    }
-
-    /// Fills in the results of `task`. A key in it must have passed [`check_ranges`](Self::check_ranges).
-    pub(crate) fn run_one<'a>(&'static self, stage: Stage, mut task: Task<'a>) -> Task<'a> {
-        self.attempt(Some(stage), &mut task).expect("the ranges of a key are checked");
-        task
-    }
-
-    fn attempt(&'static self, stage: Option<Stage>, task: &mut Task<'_>) -> Result<(), Error> {
-        let mut operation = Operation { set: self, stage, task, outcome: Ok(()) };
-        (self.run)(&mut operation);
-        operation.outcome
-    }
-
     const fn order(&self, side: Side) -> Order {
         self.roots[side as usize].order
     }
 }
 
-struct OverPrime<'o, 't, 'a, M>(&'o mut Operation<'t, 'a>, core::marker::PhantomData<M>);
-
-impl<M: Prime> Job for OverPrime<'_, '_, '_, M> {
-    type Output = ();
-
-    /// A point is kept for each step of a walk.
-    fn stack<A: Arithmetic>(&self) -> usize {
-        384 << 10
-    }
-
-    fn run<A: Arithmetic>(self, arithmetic: A) {
-        self.0.in_field(arithmetic.fp2::<M>());
-    }
-}
-
-impl Operation<'_, '_> {
-    fn run<M: Prime>(&mut self) {
-        crate::run(OverPrime::<M>(self, core::marker::PhantomData));
-    }
-
-    fn in_field<F: QuadraticField>(&mut self, f: F) {
-        let (work, task) = (Work { f, set: self.set }, &mut *self.task);
-        match self.stage {
-            Some(Stage::Generate) => work.generate(task),
-            Some(Stage::Encrypt) => {
-                self.outcome = Key::parse(self.set, task.peer).map(|key| work.encrypt(&key, task))
-            }
-            Some(Stage::Decrypt) => work.decrypt(task),
-            Some(Stage::Claim) => work.claim(task),
-            None => {
-                self.outcome =
-                    Key::parse(self.set, task.peer).and_then(|key| work.check_key_vartime(&key))
-            }
-        }
-    }
-}
-
 impl<F: QuadraticField> Work<F> {
     #[inline(never)]
-    fn generate(self, task: &mut Task<'_>) {
-        let start = self.own_start(Side::A, self.owner_secret(task));
-        task.shared = self.encode(&start.kernel.coordinate(self.f));
+    fn generate(self, secret: &[u8]) -> KeyPair {
+        let start = self.own_start(Side::A, self.owner_secret(secret));
+        let kernel = self.encode(&start.kernel.coordinate(self.f));
         let mut images = self.fixed_basis(Side::B).map(|x| Point::affine(self.f, x));
         let curve = self.walker(Side::A).alone(start, &mut images);
-        task.public = self.compress_key(&self.publish(&curve), &images);
+        KeyPair { public: self.compress_key(&self.publish(&curve), &images), kernel }
     }
 
     /// The sender's two walks take the same steps, so they run in lockstep.
     #[inline(never)]
-    fn encrypt(self, key: &Key<'_>, task: &mut Task<'_>) {
-        let (f, g, r) = (self.f, Lockstep(self.f), self.sender_secret(task));
+    fn encrypt(self, ephemeral: &[u8], key: &Key<'_>) -> Encrypted {
+        let (f, g, r) = (self.f, Lockstep(self.f), self.sender_secret(ephemeral));
         let Start { a24, kernel } = self.own_start(Side::B, r).join(self.kernel_in_key(key, r));
         let curves = Curve::new(g, a24, g.constant(1));
         let mut walk = Walk::new(g, Three, curves, kernel, self.set.strategy);
@@ -186,44 +106,48 @@ impl<F: QuadraticField> Work<F> {
             Three.evaluate(f, &isogeny.map(|[own, _]| own), &mut dual);
             *kernel = dual[0].sum_diff(f);
         }
-        task.shared = self.encode(&walk.steps.curve.map(|[_, peer]| peer.clone()).j_invariant(f));
-        task.public = self.compress_ciphertext(
+        let j_invariant =
+            self.encode(&walk.steps.curve.map(|[_, peer]| peer.clone()).j_invariant(f));
+        let sender_key = self.compress_ciphertext(
             &self.publish(&walk.steps.curve.map(|[own, _]| own.clone())),
             duals,
         );
+        Encrypted { sender_key, j_invariant }
     }
 
-    /// A malformed ciphertext, which anyone can see, gives an empty claim.
+    /// The expected value is the sender's curve, and the image there of the owner's P + [k]Q. A malformed
+    /// ciphertext, which anyone can see, has none.
     #[inline(never)]
-    fn decrypt(self, task: &mut Task<'_>) {
-        task.public = Triple::zeros(0);
-        let Some(ciphertext) = Ciphertext::parse_vartime(self.set, task.peer) else { return };
-        let found = self.kernel_in_ciphertext(&ciphertext, self.owner_secret(task));
-        let Some((start, multiplier)) = found else { return };
+    fn decrypt(self, secret: &[u8], sender_key: &[u8]) -> Option<Decrypted> {
+        let ciphertext = Ciphertext::parse_vartime(self.set, sender_key)?;
+        let (start, multiplier) =
+            self.kernel_in_ciphertext(&ciphertext, self.owner_secret(secret))?;
         let image = start.kernel.ladder(self.f, &start.a24, multiplier.bits(self.f).rev());
-        task.public =
+        let expected =
             Triple::concat(&[ciphertext.coefficient, &self.encode(&image.coordinate(self.f))]);
-        task.shared = self.encode(&self.walker(Side::A).alone(start, &mut []).j_invariant(self.f));
+        let curve = self.walker(Side::A).alone(start, &mut []);
+        Some(Decrypted { j_invariant: self.encode(&curve.j_invariant(self.f)), expected })
     }
 
+    /// The sender's curve, and the image there of the owner's `kernel`.
     #[inline(never)]
-    fn claim(self, task: &mut Task<'_>) {
-        let (f, start) = (self.f, self.own_start(Side::B, self.sender_secret(task)));
-        let mut image = [Point::affine(f, f.decode(|_| task.peer))];
+    fn reencrypt(self, ephemeral: &[u8], kernel: &[u8]) -> Triple {
+        let (f, start) = (self.f, self.own_start(Side::B, self.sender_secret(ephemeral)));
+        let mut image = [Point::affine(f, f.decode(|_| kernel))];
         let curve = self.walker(Side::B).alone(start, &mut image);
         let parts = [curve.coefficient(f), image[0].coordinate(f)].map(|part| self.encode(&part));
-        task.public = Triple::concat(&[&parts[0], &parts[1]]);
+        Triple::concat(&[&parts[0], &parts[1]])
     }
 
     /// The even k that the secret's bytes give, with the unused bits ignored.
-    fn owner_secret(self, task: &Task<'_>) -> Residue {
+    fn owner_secret(self, secret: &[u8]) -> Residue {
         let order = self.set.order(Side::A);
-        let k = integer(&task.secret).rem2k_vartime(order.exponent as u32);
+        let k = integer(secret).rem2k_vartime(order.exponent as u32);
         Residue::new(k.shr_vartime(1).shl_vartime(1), order)
     }
 
-    fn sender_secret(self, task: &Task<'_>) -> Residue {
-        let third = integer(&task.secret).rem2k_vartime(self.set.ephemeral_bits as u32);
+    fn sender_secret(self, secret: &[u8]) -> Residue {
+        let third = integer(secret).rem2k_vartime(self.set.ephemeral_bits as u32);
         Residue::new(third.wrapping_mul(&U384::from_u8(3)), self.set.order(Side::B))
     }
 

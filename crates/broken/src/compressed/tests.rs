@@ -1,12 +1,11 @@
+use isokex::Side;
 use isokex_field::audit::Limits;
 use isokex_field::{Prime, at_every_width};
 
-use super::{Compression, Operation, Residue, Stage};
-use crate::buffer::{Scalar, Triple};
-use crate::exchange::Task;
+use super::{Compression, Key, Residue, Work};
+use crate::buffer::Triple;
 use crate::exchange::tests::check_basis;
 use crate::primes;
-use crate::sidh::Side;
 
 macro_rules! for_every_set {
     ($check:ident) => {
@@ -23,24 +22,20 @@ fn no_lazy_sum_can_overflow() {
         at_every_width!(Limits::of_fp2::<M>(), |f| check_in(f, set));
     }
     fn check_in(f: impl isokex_field::QuadraticField, set: &'static Compression) {
-        let run = |stage, peer: &[u8]| {
-            let task = &mut Task::new(set.plain, Scalar::zeros(48), peer);
-            Operation { set, stage, task, outcome: Ok(()) }.in_field(f);
-            task.public.clone()
-        };
+        let (work, secret) = (Work { f, set }, &[0; 48]);
         // The identity matrix, with which a key and a ciphertext pass their range checks.
         let mut key = Triple::zeros(set.public_len());
         key[2 * Residue::len(set.order(Side::B))] = 1;
         key[set.public_len() - 3..].copy_from_slice(&[1, 2, 2]);
-        let mut ciphertext = run(Some(Stage::Encrypt), &key);
+        let key = &Key::parse(set, &key).unwrap();
+        let mut ciphertext = work.encrypt(secret, key).sender_key;
         let len = Residue::len(set.order(Side::A));
         ciphertext[..4 * len].fill(0);
         (ciphertext[0], ciphertext[3 * len]) = (1, 1);
 
-        assert!(!run(Some(Stage::Decrypt), &ciphertext).is_empty(), "the walk was reached");
-        for stage in [Some(Stage::Generate), Some(Stage::Claim), None] {
-            run(stage, &key);
-        }
+        assert!(work.decrypt(secret, &ciphertext).is_some(), "the walk was reached");
+        work.reencrypt(secret, &work.generate(secret).kernel);
+        let _ = work.check_key_vartime(key);
     }
     for_every_set!(check);
 }

@@ -2,16 +2,16 @@ use alloc::format;
 use alloc::string::String;
 use core::cell::Cell;
 
+use isokex::Side;
 use isokex_curve::degree::{Three, Two};
 use isokex_curve::{Basis, Curve, Degree, Point};
 use isokex_field::audit::{Counter, Limits, Tally};
 use isokex_field::{Arithmetic, Codec, Field, Layout, Portable, Prime, at_every_width};
 
 use super::{Exchange, Task, Want};
-use crate::buffer::{Scalar, Triple};
+use crate::buffer::Triple;
 use crate::primes;
 use crate::set::{self, Set};
-use crate::sidh::Side;
 
 macro_rules! for_every_set {
     ($check:ident) => {
@@ -27,7 +27,7 @@ macro_rules! for_every_set {
 fn no_lazy_sum_can_overflow() {
     fn check<M: Prime>(set: &'static Set) {
         let peer = Triple::zeros(set.public_len());
-        let tasks = &mut [Task::new(set, Scalar::zeros(48), &peer)];
+        let tasks = &mut [Task::new(set, &[0; 48], &peer)];
         at_every_width!(Limits::of_fp2::<M>(), |f| for side in [Side::A, Side::B] {
             for want in [Want::Both, Want::Order] {
                 Exchange { set, side, want, tasks }.in_field(f, 0..1);
@@ -43,7 +43,7 @@ fn the_manual_has_the_counted_operations() {
     let count = |parts: &[(Side, Want)]| {
         let tally = Cell::default();
         for &(side, want) in parts {
-            let tasks = &mut [Task::new(set, Scalar::zeros(48), &peer)];
+            let tasks = &mut [Task::new(set, &[0; 48], &peer)];
             let f = Counter::<{ Layout::Words as usize }>(&tally);
             Exchange { set, side, want, tasks }.in_field(f, 0..1);
         }

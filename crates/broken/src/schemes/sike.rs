@@ -46,7 +46,7 @@ impl<P: Parameters> Kem for Sike<P> {
     }
 
     fn batch_width(&self) -> usize {
-        if P::COMPRESSION.is_some() { 1 } else { isokex_field::MAX_LANES }
+        P::PKE.batch_width
     }
 
     fn generate_batch(

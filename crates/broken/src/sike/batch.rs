@@ -5,12 +5,9 @@ use alloc::vec::Vec;
 
 use isokex::Error;
 use rand_core::TryCryptoRng;
-use subtle::ConstantTimeEq;
 
-use super::{Ciphertext, DecapsulationKey, EncapsulationKey, Message, Parameters};
+use super::{Ciphertext, DecapsulationKey, EncapsulationKey, Message, Parameters, transform};
 use crate::SharedSecret;
-use crate::exchange::Want;
-use crate::sidh::Side;
 
 /// [`DecapsulationKey::generate`], `count` times.
 pub fn generate_batch<P: Parameters, R: TryCryptoRng + ?Sized>(
@@ -18,18 +15,12 @@ pub fn generate_batch<P: Parameters, R: TryCryptoRng + ?Sized>(
     rng: &mut R,
 ) -> Result<Vec<DecapsulationKey<P>>, Error> {
     let drawn = draw_all(count, || DecapsulationKey::<P>::draw(rng))?;
-    if P::COMPRESSION.is_some() {
-        return Ok(drawn.iter().map(|drawn| DecapsulationKey::complete(drawn)).collect());
-    }
-    let done = P::SET.run_all(
-        Side::B,
-        Want::Public,
-        drawn.iter().map(|d| DecapsulationKey::<P>::task(d, &[])),
-    );
+    let scalars = Vec::from_iter(drawn.iter().map(|drawn| DecapsulationKey::<P>::scalar(drawn)));
+    let pairs = P::PKE.operations.generate_batch(&scalars);
     Ok(drawn
         .iter()
-        .zip(&done)
-        .map(|(drawn, done)| DecapsulationKey::assemble(drawn, done))
+        .zip(&pairs)
+        .map(|(drawn, pair)| DecapsulationKey::assemble(drawn, pair))
         .collect())
 }
 
@@ -39,18 +30,14 @@ pub fn encap_batch<P: Parameters, R: TryCryptoRng + ?Sized>(
     rng: &mut R,
 ) -> Result<Vec<(Ciphertext, SharedSecret)>, Error> {
     let messages = draw_all(keys.len(), || Message::random(P::MESSAGE_LEN, rng))?;
-    if P::COMPRESSION.is_some() {
-        return Ok(keys.iter().zip(&messages).map(|(key, m)| key.encap_message(m)).collect());
-    }
-    let done = P::SET.run_all(
-        Side::A,
-        Want::Both,
-        keys.iter().zip(&messages).map(|(key, m)| key.sender_task(m)),
-    );
+    let ephemerals = Vec::from_iter(keys.iter().zip(&messages).map(|(key, m)| key.ephemeral(m)));
+    let inputs =
+        Vec::from_iter(ephemerals.iter().zip(keys).map(|(r, key)| (&r[..], key.as_bytes())));
+    let encrypted = P::PKE.operations.encrypt_batch(&inputs);
     Ok(messages
         .iter()
-        .zip(&done)
-        .map(|(message, done)| EncapsulationKey::<P>::seal(message, done))
+        .zip(&encrypted)
+        .map(|(m, done)| EncapsulationKey::<P>::finish(m, done))
         .collect())
 }
 
@@ -60,31 +47,26 @@ pub fn decap_batch<P: Parameters, R: TryCryptoRng + ?Sized>(
     pairs: &[(&DecapsulationKey<P>, &[u8])],
     rng: &mut R,
 ) -> Vec<Result<SharedSecret, Error>> {
-    if P::COMPRESSION.is_some() {
-        return pairs.iter().map(|(key, ciphertext)| key.decap_with_rng(ciphertext, rng)).collect();
-    }
-    let stand_ins: Vec<_> =
-        pairs.iter().map(|(key, ciphertext)| key.admit(ciphertext, rng)).collect();
-    let admitted: Vec<_> =
-        pairs.iter().zip(&stand_ins).filter(|(_, s)| s.is_ok()).map(|(pair, _)| pair).collect();
+    let rejections = Vec::from_iter(pairs.iter().map(|(key, c)| key.rejection_value(c, rng)));
+    // A ciphertext of the wrong length has its error already, and takes no lane.
+    let sized = pairs.iter().zip(&rejections).filter(|(_, rejection)| rejection.is_ok());
+    let (keys, ciphertexts): (Vec<_>, Vec<_>) = sized.map(|(&pair, _)| pair).unzip();
 
-    let agreed = P::SET.run_all(
-        Side::B,
-        Want::SharedIfHonest,
-        admitted.iter().map(|(key, c)| key.agreement_task(c)),
-    );
-    let unmask = DecapsulationKey::<P>::unmask;
-    let messages: Vec<_> =
-        admitted.iter().zip(&agreed).map(|((_, c), agreed)| unmask(c, agreed)).collect();
-    let senders = admitted.iter().zip(&messages).map(|((key, _), m)| key.public.sender_task(m));
-    let rebuilt = P::SET.run_all(Side::A, Want::Public, senders);
+    let scalars = keys.iter().map(|key| DecapsulationKey::<P>::scalar(&key.bytes));
+    let inputs = scalars.zip(ciphertexts.iter().map(|c| transform::sender_key::<P>(c)));
+    let decrypted = P::PKE.operations.decrypt_batch(&Vec::from_iter(inputs));
+    let messages = ciphertexts.iter().zip(&decrypted).map(|(c, d)| transform::unmask::<P>(c, d));
+    let messages = Vec::from_iter(messages);
+    let ephemerals =
+        Vec::from_iter(keys.iter().zip(&messages).map(|(key, m)| key.public.ephemeral(m)));
+    let inputs = ephemerals.iter().zip(&keys).map(|(r, key)| (&r[..], key.kernel()));
+    let rebuilt = P::PKE.operations.reencrypt_batch(&Vec::from_iter(inputs));
 
-    let mut outcomes = rebuilt.iter().zip(&messages);
-    let results = pairs.iter().zip(&stand_ins).map(|((_, ciphertext), stand_in)| {
-        let stand_in = stand_in.clone()?;
-        let (rebuilt, message) = outcomes.next().expect("every admitted ciphertext has an outcome");
-        let honest = rebuilt.public.ct_eq(DecapsulationKey::<P>::sent(ciphertext));
-        Ok(DecapsulationKey::<P>::verdict(ciphertext, honest, message, stand_in))
+    let mut outcomes = decrypted.iter().zip(&rebuilt).zip(&messages);
+    let results = pairs.iter().zip(&rejections).map(|((_, ciphertext), rejection)| {
+        let rejection = rejection.as_ref().map_err(Clone::clone)?;
+        let ((decrypted, rebuilt), message) = outcomes.next().expect("each lane has an outcome");
+        Ok(transform::accept_or_reject::<P>(ciphertext, decrypted, rebuilt, message, rejection))
     });
     results.collect()
 }

@@ -15,6 +15,7 @@
 
 mod batch;
 mod traits;
+mod transform;
 mod variant;
 
 use core::fmt;
@@ -24,16 +25,15 @@ use core::ops::Range;
 use isokex::Error;
 use isokex_field::taint::declassify;
 use rand_core::TryCryptoRng;
-use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
+use subtle::ConstantTimeEq;
 use zeroize::ZeroizeOnDrop;
 
 pub use self::batch::{decap_batch, encap_batch, generate_batch};
+use self::transform::Message;
 use self::variant::{HasVariant, Rejection};
 use crate::SharedSecret;
-use crate::buffer::{Buffer, Invariant, Scalar, Triple};
-use crate::compressed::Stage;
-use crate::exchange::{Task, Want};
-use crate::sidh::Side;
+use crate::buffer::{Buffer, Scalar, Triple};
+use crate::encryption::{Encrypted, KeyPair};
 
 /// A parameter set of SIKE. It cannot be implemented outside this crate.
 ///
@@ -100,25 +100,19 @@ pub struct EncapsulationKey<P> {
 #[derive(Clone, PartialEq, Eq)]
 pub struct Ciphertext(Buffer<596>);
 
-/// The m that a ciphertext hides, or the s that stands in for it.
-type Message = Buffer<32>;
-
 impl<P: Parameters> DecapsulationKey<P> {
     /// The length of a secret key.
     pub const LEN: usize = match P::REJECTION {
-        Rejection::Stored => Self::PUBLIC.end + Self::KERNEL_LEN,
+        Rejection::Stored => Self::PUBLIC.end + P::PKE.kernel_len,
         Rejection::Fresh => Self::SCALAR_LEN,
     };
 
-    const SIDE: Side = if P::COMPRESSION.is_some() { Side::A } else { Side::B };
-    const SCALAR_LEN: usize = P::SET.torsion(Self::SIDE).secret_len();
+    const SCALAR_LEN: usize = P::SET.torsion(P::PKE.owner).secret_len();
     /// Where a secret key holds its public key, if it holds it.
     const PUBLIC: Range<usize> = {
         let start = P::MESSAGE_LEN + Self::SCALAR_LEN;
         start..start + EncapsulationKey::<P>::LEN
     };
-    /// With compression, the generator of the secret kernel comes last.
-    const KERNEL_LEN: usize = if P::COMPRESSION.is_some() { P::SET.element_len } else { 0 };
 
     /// A fresh key, from two requests to `rng`: the rejection value, then the scalar.
     /// [`P434BoringSsl`](crate::P434BoringSsl) makes one, for 27 bytes.
@@ -180,26 +174,21 @@ impl<P: Parameters> DecapsulationKey<P> {
         ciphertext: &[u8],
         rng: &mut R,
     ) -> Result<SharedSecret, Error> {
-        let stand_in = self.admit(ciphertext, rng)?;
-        let agreed = run::<P>(Stage::Decrypt, self.agreement_task(ciphertext));
-        let message = Self::unmask(ciphertext, &agreed);
-        let (mut sender, mut claim) = (self.public.sender_task(&message), Self::sent(ciphertext));
-        if P::COMPRESSION.is_some() {
-            (sender.peer, claim) = (&self.bytes[Self::PUBLIC.end..], &agreed.public);
-        }
-        let rebuilt = run::<P>(Stage::Claim, sender);
-        Ok(Self::verdict(ciphertext, rebuilt.public.ct_eq(claim), &message, stand_in))
+        let rejection = self.rejection_value(ciphertext, rng)?;
+        let (pke, sender_key) = (P::PKE.operations, transform::sender_key::<P>(ciphertext));
+        let decrypted = pke.decrypt(Self::scalar(&self.bytes), sender_key);
+        let message = transform::unmask::<P>(ciphertext, &decrypted);
+        let rebuilt = pke.reencrypt(&self.public.ephemeral(&message), self.kernel());
+        Ok(transform::accept_or_reject::<P>(ciphertext, &decrypted, &rebuilt, &message, &rejection))
     }
 
     /// What a secret key holds before its public key.
     fn draw<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Buffer<644>, R::Error> {
         Ok(match P::REJECTION {
             Rejection::Stored => {
-                let stand_in = Message::random(P::MESSAGE_LEN, rng)?;
-                let scalar = Scalar::random(Self::SCALAR_LEN, rng)?;
-                let mut scalar = P::SET.torsion(Self::SIDE).clamp(scalar);
-                scalar[0] &= !u8::from(P::COMPRESSION.is_some());
-                Buffer::concat(&[&stand_in, &scalar])
+                let rejection = Message::random(P::MESSAGE_LEN, rng)?;
+                let scalar = P::PKE.operations.clamp(Scalar::random(Self::SCALAR_LEN, rng)?);
+                Buffer::concat(&[&rejection, &scalar])
             }
             Rejection::Fresh => {
                 Buffer::concat(&[&Scalar::random(Self::SCALAR_LEN - 1, rng)?, &[1]])
@@ -208,28 +197,32 @@ impl<P: Parameters> DecapsulationKey<P> {
     }
 
     fn complete(drawn: &[u8]) -> Self {
-        Self::assemble(drawn, &run::<P>(Stage::Generate, Self::task(drawn, &[])))
+        Self::assemble(drawn, &P::PKE.operations.generate(Self::scalar(drawn)))
     }
 
-    fn assemble(drawn: &[u8], done: &Task<'_>) -> Self {
-        let mut public = done.public.clone();
+    fn assemble(drawn: &[u8], pair: &KeyPair) -> Self {
+        let mut public = pair.public.clone();
         declassify(&mut *public);
         let bytes = match P::REJECTION {
-            Rejection::Stored => {
-                Buffer::concat(&[drawn, &public, &done.shared[..Self::KERNEL_LEN]])
-            }
+            Rejection::Stored => Buffer::concat(&[drawn, &public, &pair.kernel]),
             Rejection::Fresh => Buffer::concat(&[drawn]),
         };
         Self { bytes, public: EncapsulationKey { bytes: public, parameters: PhantomData } }
     }
 
-    fn task<'a>(stored: &[u8], peer: &'a [u8]) -> Task<'a> {
+    /// The secret scalar within a secret key, or within what [`draw`](Self::draw) gave.
+    fn scalar(stored: &[u8]) -> &[u8] {
         let start = if P::REJECTION == Rejection::Stored { P::MESSAGE_LEN } else { 0 };
-        Task::new(P::SET, Scalar::concat(&[&stored[start..][..Self::SCALAR_LEN]]), peer)
+        &stored[start..][..Self::SCALAR_LEN]
+    }
+
+    /// The [`KeyPair::kernel`], with which a secret key ends.
+    fn kernel(&self) -> &[u8] {
+        &self.bytes[Self::LEN - P::PKE.kernel_len..]
     }
 
     /// Checks the ciphertext's length, and gives the message that is used if it is rejected.
-    fn admit<R: TryCryptoRng + ?Sized>(
+    fn rejection_value<R: TryCryptoRng + ?Sized>(
         &self,
         ciphertext: &[u8],
         rng: &mut R,
@@ -240,44 +233,13 @@ impl<P: Parameters> DecapsulationKey<P> {
             Rejection::Fresh => Message::random(P::MESSAGE_LEN, rng).map_err(|_| Error::Random),
         }
     }
-
-    fn agreement_task<'a>(&self, ciphertext: &'a [u8]) -> Task<'a> {
-        Self::task(&self.bytes, Self::sent(ciphertext))
-    }
-
-    /// The sender's public key.
-    fn sent(ciphertext: &[u8]) -> &[u8] {
-        &ciphertext[..ciphertext.len() - P::MESSAGE_LEN]
-    }
-
-    fn unmask(ciphertext: &[u8], agreed: &Task<'_>) -> Message {
-        mask::<P>(&ciphertext[ciphertext.len() - P::MESSAGE_LEN..], &agreed.shared)
-    }
-
-    fn verdict(
-        ciphertext: &[u8],
-        honest: Choice,
-        message: &Message,
-        mut chosen: Message,
-    ) -> SharedSecret {
-        for (byte, accepted) in chosen.iter_mut().zip(message.iter()) {
-            byte.conditional_assign(accepted, honest);
-        }
-        shared_secret::<P>(&chosen, ciphertext)
-    }
 }
 
 impl<P: Parameters> EncapsulationKey<P> {
     /// The length of a public key.
-    pub const LEN: usize = match P::COMPRESSION {
-        Some(compression) => compression.public_len(),
-        None => P::SET.public_len(),
-    };
+    pub const LEN: usize = P::PKE.public_len;
     /// The length of a ciphertext.
-    pub const CIPHERTEXT_LEN: usize = match P::COMPRESSION {
-        Some(compression) => compression.sender_len() + P::MESSAGE_LEN,
-        None => Self::LEN + P::MESSAGE_LEN,
-    };
+    pub const CIPHERTEXT_LEN: usize = P::PKE.sender_len + P::MESSAGE_LEN;
     /// The length of a shared secret.
     pub const SHARED_SECRET_LEN: usize = P::MESSAGE_LEN;
 
@@ -285,17 +247,14 @@ impl<P: Parameters> EncapsulationKey<P> {
     /// on its curve, which costs about a tenth of an encapsulation to check.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let key = Self::from_trusted_bytes(bytes)?;
-        P::COMPRESSION.map_or(Ok(()), |compression| compression.check_key(bytes))?;
+        P::PKE.operations.check_key(bytes)?;
         Ok(key)
     }
 
     /// Checks only the ranges, which is enough to rule out a panic.
     pub(crate) fn from_trusted_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let bytes = match P::COMPRESSION {
-            Some(compression) => compression.check_ranges(bytes).map(|()| Triple::concat(&[bytes])),
-            None => P::SET.parse_public(bytes),
-        };
-        Ok(Self { bytes: bytes?, parameters: PhantomData })
+        P::PKE.operations.check_ranges(bytes)?;
+        Ok(Self { bytes: Triple::concat(&[bytes]), parameters: PhantomData })
     }
 
     /// The wire bytes.
@@ -312,18 +271,16 @@ impl<P: Parameters> EncapsulationKey<P> {
     }
 
     fn encap_message(&self, message: &Message) -> (Ciphertext, SharedSecret) {
-        Self::seal(message, &run::<P>(Stage::Encrypt, self.sender_task(message)))
+        Self::finish(message, &P::PKE.operations.encrypt(&self.ephemeral(message), &self.bytes))
     }
 
-    fn sender_task(&self, message: &Message) -> Task<'_> {
-        let len = P::SET.torsion(DecapsulationKey::<P>::SIDE.other()).secret_len();
-        Task::new(P::SET, P::HASH.of(&[message, &self.bytes], len), &self.bytes)
+    fn ephemeral(&self, message: &Message) -> Scalar {
+        transform::ephemeral::<P>(message, &self.bytes)
     }
 
-    fn seal(message: &Message, done: &Task<'_>) -> (Ciphertext, SharedSecret) {
-        let mut ciphertext = Buffer::concat(&[&done.public, &mask::<P>(message, &done.shared)]);
-        declassify(&mut *ciphertext);
-        let shared = shared_secret::<P>(message, &ciphertext);
+    fn finish(message: &Message, encrypted: &Encrypted) -> (Ciphertext, SharedSecret) {
+        let ciphertext = transform::ciphertext::<P>(message, encrypted);
+        let shared = transform::shared_secret::<P>(message, &ciphertext);
         (Ciphertext(ciphertext), shared)
     }
 }
@@ -333,29 +290,6 @@ impl Ciphertext {
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
     }
-}
-
-/// One stage of the KEM, with plain keys or compressed ones.
-fn run<P: Parameters>(stage: Stage, task: Task<'_>) -> Task<'_> {
-    let (side, want) = match (P::COMPRESSION, stage) {
-        (Some(compression), _) => return compression.run_one(stage, task),
-        (None, Stage::Generate) => (Side::B, Want::Public),
-        (None, Stage::Encrypt) => (Side::A, Want::Both),
-        (None, Stage::Decrypt) => (Side::B, Want::SharedIfHonest),
-        (None, Stage::Claim) => (Side::A, Want::Public),
-    };
-    P::SET.run_one(side, want, task)
-}
-
-/// Hides a message under a j-invariant, or reveals it again.
-fn mask<P: Parameters>(message: &[u8], j: &Invariant) -> Message {
-    let mut masked: Message = P::HASH.of(&[j], P::MESSAGE_LEN);
-    masked.iter_mut().zip(message).for_each(|(byte, plain)| *byte ^= plain);
-    masked
-}
-
-fn shared_secret<P: Parameters>(message: &Message, ciphertext: &[u8]) -> SharedSecret {
-    SharedSecret(P::HASH.of(&[message, ciphertext], P::MESSAGE_LEN))
 }
 
 impl<P> ZeroizeOnDrop for DecapsulationKey<P> {}

@@ -66,7 +66,7 @@ impl<P: Parameters + Kem<EncapsulationKey = EncapsulationKey<P>>> Decapsulate
             Some(ciphertext) => {
                 self.decap(ciphertext).expect("the length is right, and nothing is drawn")
             }
-            None => super::shared_secret::<P>(
+            None => super::transform::shared_secret::<P>(
                 &Message::concat(&[&self.bytes[..P::MESSAGE_LEN]]),
                 ciphertext,
             ),

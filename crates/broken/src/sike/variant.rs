@@ -5,7 +5,8 @@ use shake::{ExtendableOutput, Shake256, Update};
 use zeroize::Zeroizing;
 
 use crate::buffer::Buffer;
-use crate::compressed::{self, Compression};
+use crate::compressed;
+use crate::encryption::Pke;
 use crate::parameters::HasSet;
 use crate::{
     P434, P434BoringSsl, P434Compressed, P503, P503Compressed, P610, P610Compressed, P751,
@@ -18,14 +19,15 @@ pub trait HasVariant: HasSet {
     const MESSAGE_LEN: usize;
     const HASH: Hash = Hash::Shake256;
     const REJECTION: Rejection = Rejection::Stored;
-    const COMPRESSION: Option<&'static Compression> = None;
+    /// The encryption under the Fujisaki-Okamoto transform. By default it has plain keys.
+    const PKE: Pke = Self::EXCHANGER.pke();
 }
 
 macro_rules! round_3 {
     ($($name:ident: $len:literal $(in $compression:ident)?),*) => {$(
         impl HasVariant for $name {
             const MESSAGE_LEN: usize = $len;
-            $(const COMPRESSION: Option<&'static Compression> = Some(&compressed::$compression);)?
+            $(const PKE: Pke = compressed::$compression.pke();)?
         }
     )*};
 }

@@ -8,7 +8,21 @@ use core::hint::black_box;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x4};
 
-use super::poly::{N, Poly, wipe};
+use super::poly::{LOG_Q, N, Poly, wipe};
+
+impl Poly {
+    /// An inverse modulo (q, Phi), or zero for a multiple of (2, Phi).
+    pub(super) fn invert_mod_q(&self, level: Level) -> Self {
+        let mut inverse = invert::<2>(&self.reduce_mod_phi().map(|c| c & 1), level);
+        // Each of Newton's steps doubles the number of correct bits.
+        for _ in 0..LOG_Q.next_power_of_two().ilog2() {
+            let mut correction = self.mul(&inverse, level).map(u16::wrapping_neg);
+            correction.0[0] = correction.0[0].wrapping_add(2);
+            inverse = inverse.mul(&correction, level);
+        }
+        inverse
+    }
+}
 
 /// The inverse of `a` modulo (P, Phi), or zero for zero. P is 2 or 3, the coefficients are in 0..P,
 /// and the last one is zero.

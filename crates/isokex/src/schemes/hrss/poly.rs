@@ -2,11 +2,9 @@
 //!
 //! Phi is (x^701 - 1) / (x - 1), which is irreducible modulo 2 and modulo 3.
 
-use fearless_simd::Level;
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::Zeroizing;
 
-use super::{divstep, product};
 use crate::Error;
 
 /// Coefficients in a polynomial.
@@ -82,27 +80,11 @@ impl Poly {
         self.zip(other, u16::wrapping_sub)
     }
 
-    pub(super) fn mul(&self, other: &Self, level: Level) -> Self {
-        product::cyclic(self, other, level)
-    }
-
     pub(super) fn mul_by_x_minus_1(&self) -> Self {
         let mut shifted = Self::ZERO;
         shifted.0[0] = self.0[N - 1];
         shifted.0[1..].copy_from_slice(&self.0[..N - 1]);
         shifted.sub(self)
-    }
-
-    /// An inverse modulo (q, Phi), or zero for a multiple of (2, Phi).
-    pub(super) fn invert_mod_q(&self, level: Level) -> Self {
-        let mut inverse = divstep::invert::<2>(&self.reduce_mod_phi().map(|c| c & 1), level);
-        // Each of Newton's steps doubles the number of correct bits.
-        for _ in 0..LOG_Q.next_power_of_two().ilog2() {
-            let mut correction = self.mul(&inverse, level).map(u16::wrapping_neg);
-            correction.0[0] = correction.0[0].wrapping_add(2);
-            inverse = inverse.mul(&correction, level);
-        }
-        inverse
     }
 
     /// Whether it has an inverse modulo (q, Phi).
@@ -189,7 +171,7 @@ pub(super) fn wipe<T: Copy + Default>(values: &mut [T]) {
     zeroize::optimization_barrier(values);
 }
 
-const LOG_Q: usize = 13;
+pub(super) const LOG_Q: usize = 13;
 const Q: u16 = 1 << LOG_Q;
 
 /// Exact for every input, and free of division, whose time can depend on its operands.

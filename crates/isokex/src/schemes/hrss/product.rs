@@ -12,7 +12,13 @@ use fearless_simd::{Level, dispatch};
 
 use super::poly::{N, Poly, wipe};
 
-pub(super) fn cyclic(a: &Poly, b: &Poly, level: Level) -> Poly {
+impl Poly {
+    pub(super) fn mul(&self, other: &Self, level: Level) -> Self {
+        cyclic(self, other, level)
+    }
+}
+
+fn cyclic(a: &Poly, b: &Poly, level: Level) -> Poly {
     let mut work = Workspace([0; _]);
     let (diagonals, rest) = work.0.split_at_mut(2 * SIZE);
     let (vector, rest) = rest.split_at_mut(SIZE);
