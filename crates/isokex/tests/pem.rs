@@ -1,6 +1,6 @@
 //! Key files as people paste, mail and damage them.
 
-use isokex::{Error, KeyFile, PublicKey, Scheme, SecretKey};
+use isokex::{Error, KeyFile, PublicKey, Scheme, SecretKey, pem};
 
 const SIGNATURE: &str =
     "-----BEGIN PGP SIGNATURE-----\n\niHUEARYK\n=aB3x\n-----END PGP SIGNATURE-----\n";
@@ -18,6 +18,9 @@ fn pasted_key_files_read_as_clean_ones() {
             clean.replace('\n', " \t\n\n    "),
             clean.replace('\n', "\n> "),
             clean.replace('\n', "\n# "),
+            clean.replace('\n', "\n  // "),
+            clean.replace('\n', "\\u000a").replace('+', "\\u002B").replace('=', "\\u003d"),
+            format!("# Alice\r{}", clean.replace('\n', "\r")),
             clean.replace('\n', "=\r\n"),
             clean.replace(' ', "\u{a0}"),
             clean.replace(' ', "\n> "),
@@ -84,12 +87,33 @@ fn a_list_is_never_short_of_a_key() {
         let refusal = KeyFile::parse_all(&list, Scheme::ALL).unwrap_err();
         assert_eq!(refusal, Error::ForeignLabel(label.into()));
     }
+    let cut = |len| format!("{clean}{}\n{clean}", &clean[..len]);
+    let misspelt = clean.replace("PUBLIC", "PUBLC") + &clean;
+    let endless = clean[..75].replace("X25519", "X448") + "\n" + &clean;
+    for list in (12..clean.len() - 7).map(cut).chain([misspelt, endless]) {
+        assert!(KeyFile::parse_all(&list, Scheme::ALL).is_err(), "{list}");
+    }
     // Whichever character of a list goes missing, it is refused or has both keys.
     let list = clean.repeat(2);
     for at in 0..list.len() {
         let damaged = [&list[..at], &list[at + 1..]].concat();
         let keys = KeyFile::parse_all(&damaged, Scheme::ALL);
         assert!(keys.map_or(true, |keys| keys.len() == 2), "{damaged}");
+    }
+}
+
+#[test]
+fn a_list_never_counts_a_key_in_a_comment() {
+    let public = key(Scheme::X25519).public_key().clone();
+    let clean = public.to_pem();
+    for mark in ["#", "# ", "  ## ", "; ", "// ", "> # "] {
+        let every_line = String::from_iter(clean.lines().map(|line| format!("{mark}{line}\n")));
+        let one_line = format!("{mark}PEER=\"{}\"\n", clean.replace('\n', "\\n"));
+        for comment in [every_line, one_line] {
+            assert_eq!(PublicKey::from_pem(&comment).as_ref(), Ok(&public));
+            let refusal = KeyFile::parse_all(&(clean.clone() + &comment), Scheme::ALL).unwrap_err();
+            assert_eq!(refusal, Error::KeyFile(pem::Error::CommentedOut(4)), "{comment}");
+        }
     }
 }
 

@@ -107,6 +107,7 @@ pub(crate) fn text_remedy(cause: &pem::Error) -> &'static str {
         pem::Error::Empty => "get a fresh copy; a failed command with `> FILE` leaves such a file",
         pem::Error::MixedEncodings => "save each part as UTF-8 before you join them",
         pem::Error::SeveralKeys => "give a file with that key alone",
+        pem::Error::CommentedOut(_) => "delete that key, or the comment marks before its lines",
         pem::Error::NotBase64 { .. } => {
             "copy the text as a mail program or a browser shows it, or ask for it as an attachment"
         }

@@ -20,11 +20,12 @@ pub(super) struct Certificates {
     pub(super) revoked: Vec<Serial>,
 }
 
-/// Skips only blocks that say nothing about certificates, such as a key kept in the same file.
+/// Skips only blocks that are commented out, and those that say nothing about certificates, such as a
+/// key kept in the same file.
 pub(super) fn certificates(path: &Path) -> Result<Certificates> {
     let (document, name) = (read(path)?, input::name(path));
     let mut found = Certificates::default();
-    for block in document.blocks() {
+    for block in active_blocks(&document) {
         let (line, is_any) =
             (block.line(), |labels: &[&str]| labels.iter().any(|l| block.has_label(l)));
         let damaged = || {
@@ -59,8 +60,8 @@ pub(super) fn certificates(path: &Path) -> Result<Certificates> {
     }
     ensure!(
         !found.list.is_empty(),
-        "{name} holds no certificate; give a PEM file with a CERTIFICATE block, \
-         and convert a binary one with `openssl x509 -inform der`"
+        "{name} holds no certificate; give a PEM file with a CERTIFICATE block that is not \
+         commented out, and convert a binary one with `openssl x509 -inform der`"
     );
     Ok(found)
 }
@@ -68,12 +69,12 @@ pub(super) fn certificates(path: &Path) -> Result<Certificates> {
 /// The file's first private key.
 pub(super) fn private_key(path: &Path) -> Result<PrivateKeyDer<'static>> {
     let (document, name) = (read(path)?, input::name(path));
-    let block =
-        document.blocks().find(|block| block.label().replace(' ', "").ends_with("PRIVATEKEY"));
+    let block = active_blocks(&document)
+        .find(|block| block.label().replace(' ', "").ends_with("PRIVATEKEY"));
     let block = block.with_context(|| {
         format!(
-            "{name} holds no readable private key; give a PEM file with a PRIVATE KEY block, \
-             and convert a binary one with `openssl pkey -inform der`"
+            "{name} holds no readable private key; give a PEM file with a PRIVATE KEY block that is \
+             not commented out, and convert a binary one with `openssl pkey -inform der`"
         )
     })?;
     let form: fn(Vec<u8>) -> PrivateKeyDer<'static> = if block.has_label("PRIVATE KEY") {
@@ -93,6 +94,11 @@ pub(super) fn private_key(path: &Path) -> Result<PrivateKeyDer<'static>> {
     };
     input::warn_if_exposed(path);
     decode(&block, &name).map(form)
+}
+
+/// OpenSSL too ignores a block that is commented out, and people withdraw their trust in that way.
+fn active_blocks(document: &Document) -> impl Iterator<Item = Block<'_>> {
+    document.blocks().filter(|block| !block.is_commented_out())
 }
 
 fn read(path: &Path) -> Result<Document> {

@@ -274,3 +274,21 @@ fn an_unsupported_kind_of_key_is_named() {
             .assert_failed(1, &["certificate refused", "unsupported kind of key", kind]);
     }
 }
+
+#[test]
+fn a_certificate_that_is_commented_out_does_not_count() {
+    let site = Site::new();
+    let [current, former] = ["current", "former"].map(|name| make(name, leaf(), None));
+    let every_line = String::from_iter(former.pem.lines().map(|line| format!("# {line}\n")));
+    for comment in [every_line, format!("#{}", former.pem), format!("; {}", former.pem)] {
+        site.write("trusted.pem", comment.clone() + &current.pem);
+        let judge = site.serve("--client-ca trusted.pem");
+        let present = |certificates: &str, made: &Made| {
+            site.write("own.pem", certificates);
+            site.write("own.key", made.key.serialize_pem());
+            site.connect(&judge.address, "--cert own.pem --key own.key", GET)
+        };
+        present(&former.pem, &former).assert_failed(1, &["certificate refused"]);
+        assert_has(present(&(comment + &current.pem), &current).text(), &["200 OK"]);
+    }
+}

@@ -52,12 +52,17 @@ impl KeyFile {
 
     /// Reads a text that holds one or more keys, each of one of `schemes`. They keep their order.
     ///
-    /// A public key of any other kind is refused, since the list would be one key short without it.
+    /// A public key of any other kind is refused, and so are the remains of a key, since the list would
+    /// be one key short without them. A PEM block that is commented out is refused among other keys.
     pub fn parse_all(text: &str, schemes: &[Scheme]) -> Result<Vec<Self>, Error> {
         Self::parse_skipping(text, schemes, |other| {
             let label = other.label();
+            let first_word = label.split(' ').next().unwrap_or_default().to_ascii_lowercase();
+            let may_be_key = label.contains(PUBLIC)
+                || schemes.iter().any(|scheme| scheme.name().starts_with(&first_word));
+            let may_be_prose = !other.is_formal() && !other.has_both_boundaries();
             // PGP's keys come with signed mail, and nobody takes one for a peer.
-            !other.has_both_boundaries() || !label.contains(PUBLIC) || label.starts_with("PGP ")
+            !may_be_key || may_be_prose || first_word == "pgp"
         })
     }
 
@@ -120,7 +125,7 @@ impl KeyFile {
         let document = Document::new(text).map_err(Error::KeyFile)?;
         let blocks = Vec::from_iter(document.blocks());
         let mut lines = key_line::find_all(text, &blocks, schemes)?.into_iter().peekable();
-        let (mut keys, mut skipped) = (Vec::new(), None);
+        let (mut keys, mut skipped, mut commented) = (Vec::new(), None, None);
         for block in blocks {
             checkpoint();
             keys.extend(
@@ -129,13 +134,22 @@ impl KeyFile {
             let mut kinds =
                 schemes.iter().flat_map(|&scheme| [(scheme, PUBLIC), (scheme, PRIVATE)]);
             match kinds.find(|(scheme, kind)| block.has_label_of(&[scheme.name(), kind])) {
-                Some((scheme, kind)) => keys.push(Self::decode(&block, scheme, kind == PRIVATE)?),
-                None if !may_skip(&block) => return Err(Error::ForeignLabel(block.label())),
+                Some((scheme, kind)) => {
+                    keys.push(Self::decode(&block, scheme, kind == PRIVATE)?);
+                    commented = commented.or(block.is_commented_out().then_some(block.line()));
+                }
+                None if !may_skip(&block) => {
+                    block.check_boundaries().map_err(Error::KeyFile)?;
+                    return Err(Error::ForeignLabel(block.label()));
+                }
                 None if block.has_both_boundaries() => skipped = skipped.or(Some(block)),
                 None => {}
             }
         }
         keys.extend(lines.map(Self::from_line));
+        if let Some(line) = commented.filter(|_| keys.len() > 1) {
+            return Err(Error::KeyFile(pem::Error::CommentedOut(line)));
+        }
         match skipped {
             _ if !keys.is_empty() => Ok(keys),
             Some(block) => Err(Error::ForeignLabel(block.label())),

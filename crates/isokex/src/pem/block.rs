@@ -8,7 +8,7 @@ use core::fmt;
 use base64ct::{Base64Unpadded, Encoding};
 use zeroize::Zeroizing;
 
-use super::{Error, QUOTING, is_digit, letters};
+use super::{Error, QUOTING, is_digit, is_space, letters};
 
 /// What stands between a BEGIN line and its END line. It may be damaged.
 ///
@@ -24,6 +24,8 @@ use super::{Error, QUOTING, is_digit, letters};
 pub struct Block<'a> {
     pub(super) label: &'a str,
     pub(super) line: usize,
+    pub(super) is_formal: bool,
+    pub(super) is_commented_out: bool,
     pub(super) body: &'a str,
     /// What is wrong with its boundaries.
     pub(super) damage: Option<Error>,
@@ -32,7 +34,8 @@ pub struct Block<'a> {
 impl Block<'_> {
     /// The label in upper case, with single spaces. Escape it before it goes to a terminal.
     pub fn label(&self) -> String {
-        let words = self.label.split([' ', '\r', '\n', '=']).map(|word| word.trim_matches(QUOTING));
+        let words =
+            self.label.split(|c| is_space(c) || c == '=').map(|word| word.trim_matches(QUOTING));
         Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ").to_ascii_uppercase()
     }
 
@@ -44,6 +47,18 @@ impl Block<'_> {
     /// The number of the line on which it starts, counted from 1.
     pub fn line(&self) -> usize {
         self.line
+    }
+
+    /// Whether its first boundary has dashes and then `BEGIN` or `END` in capitals. Otherwise it may be
+    /// prose, such as "front-end key".
+    pub fn is_formal(&self) -> bool {
+        self.is_formal
+    }
+
+    /// Whether it starts on a line that begins with `#`, `;` or `//`. People disable an entry of a list
+    /// in that way, so a list must not count such a block.
+    pub fn is_commented_out(&self) -> bool {
+        self.is_commented_out
     }
 
     /// The bytes that it holds.
@@ -65,6 +80,11 @@ impl Block<'_> {
         matches!(self.damage, None | Some(Error::LabelsDiffer(_)))
     }
 
+    /// Refuses a block that lacks a boundary, or whose two labels differ.
+    pub(crate) fn check_boundaries(&self) -> Result<(), Error> {
+        self.damage.clone().map_or(Ok(()), Err)
+    }
+
     /// The first `count` digits of its base64, however damaged the rest is.
     pub(crate) fn leading_digits(&self, count: usize) -> String {
         self.body.chars().filter(|&c| is_digit(c)).take(count).collect()
@@ -72,15 +92,13 @@ impl Block<'_> {
 
     /// Its base64, without padding.
     pub(crate) fn digits(&self) -> Result<Zeroizing<String>, Error> {
-        if let Some(damage) = &self.damage {
-            return Err(damage.clone());
-        }
+        self.check_boundaries()?;
         let mut digits = Zeroizing::new(String::with_capacity(self.body.len()));
         for (at, c) in self.body.char_indices() {
             let rest = &self.body[at..];
             match c {
                 _ if is_digit(c) => digits.push(c),
-                ' ' | '\r' | '\n' => {}
+                _ if is_space(c) => {}
                 // Padding, or the soft line break of quoted-printable mail.
                 '=' if !rest[1..].starts_with(is_digit) => {}
                 // The header that RFC 1421 gives an encrypted block.

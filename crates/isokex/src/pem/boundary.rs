@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::{is_digit, letters};
+use super::{LINE_ENDS, is_digit, is_space, letters};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Keyword {
@@ -17,17 +17,22 @@ pub(super) struct Boundary<'a> {
     pub(super) span: Range<usize>,
     /// Counted from 1.
     pub(super) line: usize,
+    /// Whether its keyword is in capitals and follows dashes, as no word of prose does.
+    pub(super) is_formal: bool,
+    pub(super) is_commented_out: bool,
 }
 
 pub(super) struct Boundaries<'a> {
     text: &'a str,
     position: usize,
     line: usize,
+    /// Where the line that holds `position` starts.
+    line_start: usize,
 }
 
 impl<'a> Boundaries<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        Self { text, position: 0, line: 1 }
+        Self { text, position: 0, line: 1, line_start: 0 }
     }
 
     /// The boundary that starts with the word at `word`, if there is one.
@@ -40,17 +45,22 @@ impl<'a> Boundaries<'a> {
             .find(|(name, _)| spelling.eq_ignore_ascii_case(name))?;
         // Without a dash before it, a lower-case "begin" or "end" is a word of the prose.
         let has_dash = before.strip_suffix(' ').unwrap_or(before).ends_with('-');
-        if !(has_dash || spelling == name) || !after.starts_with([' ', '\r', '\n', '=']) {
+        if !(has_dash || spelling == name) || !after.starts_with(|c| is_space(c) || c == '=') {
             return None;
         }
         let label = label(after)?;
         let span = word.start..word.end + label.len();
-        Some(Boundary { keyword, label, span, line: self.line })
+        let is_formal = spelling == name && before.ends_with("--");
+        let is_commented_out = is_comment(&before[self.line_start..]);
+        Some(Boundary { keyword, label, span, line: self.line, is_formal, is_commented_out })
     }
 
     fn advance(&mut self, position: usize) {
-        let passed = self.text[self.position..position].bytes();
-        self.line += passed.filter(|&byte| byte == b'\n').count();
+        let passed = &self.text[self.position..position];
+        self.line += passed.bytes().filter(|&byte| byte == b'\n').count();
+        if let Some(end) = passed.rfind(['\n', '\r']) {
+            self.line_start = self.position + end + 1;
+        }
         self.position = position;
     }
 
@@ -78,6 +88,14 @@ impl<'a> Iterator for Boundaries<'a> {
     }
 }
 
+/// Whether a line starts with the mark of a comment, after any indentation and quoting.
+fn is_comment(line: &str) -> bool {
+    /// One line may hold many boundaries, so each may read only this much of it.
+    const MAX_INDENT: usize = 256;
+    let start = line[..line.floor_char_boundary(MAX_INDENT)].trim_start_matches([' ', '>']);
+    start.starts_with(['#', ';']) || start.starts_with("//-")
+}
+
 /// The label that `rest` starts with. It runs to the closing dashes, which rewrapping may have
 /// moved to another line. If they are missing, it runs to the end of its line.
 fn label(rest: &str) -> Option<&str> {
@@ -86,9 +104,9 @@ fn label(rest: &str) -> Option<&str> {
     const MAX_WORD_LEN: usize = 24;
 
     let near = &rest[..rest.floor_char_boundary(MAX_LEN)];
-    let line_end = near.find(['\r', '\n']).or((near.len() == rest.len()).then_some(rest.len()));
+    let line_end = near.find(LINE_ENDS).or((near.len() == rest.len()).then_some(rest.len()));
     // Dashes that start a line belong to the next boundary.
-    let closing = near.find("--").filter(|&end| !near[..end].ends_with(['\r', '\n']));
+    let closing = near.find("--").filter(|&end| !near[..end].ends_with(LINE_ENDS));
     let is_word = |word: &str| word.len() <= MAX_WORD_LEN && !["BEGIN", "END"].contains(&word);
     let mut candidates = [closing, line_end].into_iter().flatten().map(|end| &near[..end]);
     candidates.find(|label| {

@@ -25,6 +25,9 @@ pub enum Error {
     /// The text has several keys, where one is needed.
     #[error("it holds several keys, but one is needed")]
     SeveralKeys,
+    /// A list has a key that starts in a comment, which may have been meant to disable it.
+    #[error("the key on line {0} starts in a comment, so it may not be meant to count")]
+    CommentedOut(usize),
     /// A BEGIN line has no END line.
     #[error("the block that starts on line {0} is cut short, with no END line")]
     NoEnd(usize),

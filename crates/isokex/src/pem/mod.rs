@@ -5,11 +5,13 @@
 //!
 //! - any text round a block, and any letter case in its BEGIN and END lines;
 //! - any line ends and line lengths, indentation, and line ends that became spaces or `\n`;
+//! - the escapes of JSON strings;
 //! - long dashes, or another number of dashes;
 //! - the marks of quoted mail, of comments and of PGP's dash-escaping;
 //! - base64 with or without its padding.
 //!
-//! A block that is damaged is still listed, so that a caller drops none in silence.
+//! A block that is damaged or [commented out](Block::is_commented_out) is still listed, so that a caller
+//! drops none in silence.
 //!
 //! ```
 //! use isokex::pem::Document;
@@ -27,11 +29,12 @@ mod error;
 
 use alloc::string::String;
 use core::iter;
+use core::str::Chars;
 
 use zeroize::Zeroizing;
 
 pub use self::block::Block;
-use self::boundary::{Boundaries, Keyword};
+use self::boundary::{Boundaries, Boundary, Keyword};
 pub use self::error::Error;
 use crate::primitive::interrupt::checkpoint;
 
@@ -61,9 +64,11 @@ impl Document {
         iter::from_fn(move || {
             checkpoint();
             let first = boundaries.next()?;
-            let (label, line) = (first.label, first.line);
+            let Boundary { label, line, is_formal, is_commented_out, .. } = first;
+            let block =
+                |body, damage| Block { label, line, is_formal, is_commented_out, body, damage };
             if first.keyword == Keyword::End {
-                return Some(Block { label, line, body: "", damage: Some(Error::NoBegin(line)) });
+                return Some(block("", Some(Error::NoBegin(line))));
             }
             let next = boundaries.peek();
             let body = &self.0[first.span.end..next.map_or(self.0.len(), |next| next.span.start)];
@@ -72,7 +77,7 @@ impl Document {
                 Some(end) if letters(end.label).eq(letters(label)) => boundaries.next().and(None),
                 Some(_) => Some(Error::LabelsDiffer(line)),
             };
-            Some(Block { label, line, body, damage })
+            Some(block(body, damage))
         })
     }
 }
@@ -93,6 +98,15 @@ pub(crate) fn write(label: &str, digits: &str) -> String {
 /// What mail, comments, strings and PGP put round the lines of a block. None of it is base64.
 const QUOTING: [char; 13] = ['>', '|', '»', '│', '#', ';', ':', '*', '"', '\'', '`', ',', '-'];
 
+/// The form feed stands for a line end that was an escape, and so lies within one line of the file.
+const LINE_ENDS: [char; 3] = ['\n', '\r', ESCAPED_LINE_END];
+const ESCAPED_LINE_END: char = '\x0c';
+
+/// Whether this separates the words of a normalised text.
+fn is_space(c: char) -> bool {
+    c == ' ' || LINE_ENDS.contains(&c)
+}
+
 /// Whether this is a digit of base64. The tests are joined without branches, since the digits of a
 /// secret pass through here.
 fn is_digit(c: char) -> bool {
@@ -106,29 +120,60 @@ fn letters(label: &str) -> impl Iterator<Item = u8> {
     label.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_uppercase())
 }
 
-/// The text with ASCII dashes and spaces, and without escapes and invisible characters. A line end
-/// that was an escape becomes `\r`, so that each `\n` is still one line of the user's file.
+/// The text with ASCII dashes and spaces, and without escapes and invisible characters.
 fn normalise(text: &str) -> Zeroizing<String> {
     // Nothing becomes longer, so the buffer never moves and leaves no copy of a secret.
     let mut plain = Zeroizing::new(String::with_capacity(text.len()));
-    let mut is_escaped = false;
-    for (count, c) in text.chars().enumerate() {
+    let (mut rest, mut is_escaped) = (text.chars(), false);
+    for count in 0usize.. {
+        let Some(mut c) = rest.next() else { break };
         if count.is_multiple_of(1 << 20) {
             checkpoint();
         }
+        let is_spelt = is_escaped && c.is_ascii_alphabetic();
+        if is_spelt {
+            c = unescape(c, &mut rest);
+        }
         match c {
-            _ if is_digit(c) && !is_escaped => plain.push(c),
-            // After a backslash, as other letters went above.
-            'n' | 'r' => plain.push('\r'),
-            't' => plain.push(' '),
+            _ if is_digit(c) => plain.push(c),
             '\\' | '\0' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {}
             '\u{2010}'..='\u{2013}' | '\u{2212}' | '\u{ff0d}' => plain.push('-'),
             '\u{2014}' | '\u{2015}' | '\u{2e3a}' | '\u{2e3b}' => plain.push_str("--"),
+            '\n' | '\r' if is_spelt => plain.push(ESCAPED_LINE_END),
             '\n' | '\r' => plain.push(c),
-            _ if c.is_whitespace() => plain.push(' '),
+            _ if c.is_whitespace() => {
+                replace_slashes(&mut plain);
+                plain.push(' ');
+            }
             _ => plain.push(c),
         }
         is_escaped = c == '\\';
     }
     plain
+}
+
+/// The character for which `c` stands after a backslash. The four digits of `\u` come from `rest`.
+fn unescape(c: char, rest: &mut Chars<'_>) -> char {
+    let code = || u16::from_str_radix(rest.as_str().get(..4)?, 16).ok();
+    match c {
+        'n' | 'r' => '\n',
+        't' => ' ',
+        'u' => code().and_then(|code| rest.nth(3).and(char::from_u32(code.into()))).unwrap_or(c),
+        _ => c,
+    }
+}
+
+/// Turns a `//` that is the first word of its line into the comment mark `#`, which is no base64.
+fn replace_slashes(plain: &mut String) {
+    let Some((before, word)) = plain.split_at_checked(plain.len().saturating_sub(2)) else {
+        return;
+    };
+    // The place is tested before the characters, which may be the digits of a secret.
+    let starts_line = || {
+        let before = before.trim_end_matches(' ');
+        before.is_empty() || before.ends_with(LINE_ENDS)
+    };
+    if !word.ends_with(' ') && starts_line() && word == "//" {
+        plain.replace_range(before.len().., "#");
+    }
 }
