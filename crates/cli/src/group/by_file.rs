@@ -80,6 +80,8 @@ struct Turn<'a> {
     for_message: Option<Output>,
     /// On a member's second turn.
     for_key: Option<Output>,
+    /// What to say about an output that was named, but that this turn does not have.
+    unused: Option<&'static str>,
 }
 
 impl<'a> Turn<'a> {
@@ -100,12 +102,21 @@ impl<'a> Turn<'a> {
             input::warn_if_exposed(&common.state);
         }
 
-        let output = output.filter(|_| !message.is_some_and(Message::is_closing));
-        let for_message = output.map(|path| plan.add(path, Content::Public("message")));
+        let is_closing = message.is_some_and(Message::is_closing);
         let gives_key = message.is_some_and(Message::gives_key);
+        // A script may give every step the same options, so an unused one is no error.
+        let unused = if is_closing && output.is_some() {
+            Some("No message follows the closing one, so nothing was written to -o.")
+        } else if !gives_key && common.options.result.has_file() {
+            Some("This turn gives no key, so nothing was written to --key-out.")
+        } else {
+            None
+        };
+        let output = output.filter(|_| !is_closing);
+        let for_message = output.map(|path| plan.add(path, Content::Public("message")));
         let for_key = gives_key.then(|| common.options.result.add_to(&mut plan)).transpose()?;
         let for_message = for_message.transpose()?;
-        Ok(Self { common, received, state_file, saved, for_message, for_key })
+        Ok(Self { common, received, state_file, saved, for_message, for_key, unused })
     }
 
     fn take(mut self, allow_broken: bool) -> Result<()> {
@@ -153,6 +164,9 @@ impl<'a> Turn<'a> {
                 if output.is_standard_output() { "this text" } else { output.name() },
                 participant.describe(message.recipient())
             ));
+        }
+        if let Some(unused) = self.unused {
+            note(format_args!("{unused}"));
         }
         let name = input::name(&self.common.state);
         let (Some(key), Some(finished)) = (&step.key, &step.finished) else {

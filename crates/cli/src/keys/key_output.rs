@@ -30,6 +30,10 @@ impl KeyOutput {
         plan.add_or_print(self.key_out.as_deref(), Content::DerivedKey)
     }
 
+    pub(crate) fn has_file(&self) -> bool {
+        self.key_out.is_some()
+    }
+
     pub(crate) fn encode(&self, key: &SharedKey) -> Zeroizing<Vec<u8>> {
         self.format.encode(key.as_bytes())
     }

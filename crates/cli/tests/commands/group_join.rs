@@ -203,14 +203,23 @@ fn a_wrong_address_or_roster_shows_at_once() {
     let sh = members(3, "x25519");
     let keys = [1, 2].map(|i| sh.ok(&format!("pubkey {i}.key")));
     sh.write("short", keys.concat());
-    for (member, options, complaint) in
-        [(3, "", "wrong neighbour"), (2, "--roster short", "another roster")]
-    {
-        let (one, other) = (join(&sh, 1, ""), join(&sh, member, options));
-        one.wire(&other, untouched);
-        one.fails(complaint);
-        other.fails(complaint);
+    let (one, other) = (join(&sh, 1, ""), join(&sh, 2, "--roster short"));
+    one.wire(&other, untouched);
+    one.fails("another roster");
+    other.fails("another roster");
+
+    // The member that was called by mistake stays, so the ring can still form.
+    let [stray, two, mut three] = [1, 2, 3].map(|member| join(&sh, member, "-s x25519"));
+    stray.wire(&three, untouched);
+    stray.fails("wrong neighbour");
+    let mut warning = String::new();
+    three.notes.read_line(&mut warning).unwrap();
+    assert!(warning.contains("member 1 called and was turned away"), "{warning}");
+    let one = join(&sh, 1, "-s x25519");
+    for (from, to) in [(&one, &two), (&two, &three), (&three, &one)] {
+        from.wire(to, untouched);
     }
+    all_agree(vec![one, two, three]);
 }
 
 #[test]

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::frame::{Frame, Kind};
+use super::frame::{Frame, Hello, Kind};
 use super::shared::{Fault, GREETING, Shared, State, cause, read_hello, spawn};
+use crate::escape::note;
 
 /// Greets each caller in a thread of its own, so that strangers hold nobody up.
 pub(super) fn run(shared: &Arc<Shared>, socket: &TcpListener, previous: usize) {
@@ -35,7 +36,7 @@ fn greet(shared: &Shared, mut stream: TcpStream, previous: usize) -> io::Result<
     shared.hello.write(&mut stream)?;
     if !shared.is_from(hello, previous) {
         if !shared.change(|state| state.has_called) {
-            shared.fail(Fault::WrongCaller(hello));
+            turn_away(shared, hello);
         }
         return Ok(());
     }
@@ -56,6 +57,19 @@ fn greet(shared: &Shared, mut stream: TcpStream, previous: usize) -> io::Result<
         }
     });
     stream.shutdown(std::net::Shutdown::Both)
+}
+
+/// A member of this roster can mend its `--next` and start again, so this one goes on waiting. With
+/// another roster, either of the two may be wrong, so both stop.
+fn turn_away(shared: &Shared, hello: Hello) {
+    if hello.roster != shared.hello.roster {
+        shared.fail(Fault::WrongCaller(hello));
+    } else if shared.change(|state| state.stray.replace(hello)).is_none() {
+        note(format_args!(
+            "warning: wrong neighbour: member {} called and was turned away; it must check its --next",
+            hello.member
+        ));
+    }
 }
 
 /// Acknowledges each frame with the count so far, until a newer connection takes over.

@@ -134,7 +134,9 @@ impl Links {
         let outcome = self.shared.wait(|state| {
             // While the next member is being called, its absence is the more telling one.
             let is_silent = state.has_answered && state.last_heard.elapsed() > timeout;
-            let fault = state.fault.clone().or(is_silent.then_some(Fault::Silent));
+            let silence =
+                state.stray.filter(|_| !state.has_called).map_or(Fault::Silent, Fault::WrongCaller);
+            let fault = state.fault.clone().or(is_silent.then_some(silence));
             let fault = fault.or((start.elapsed() > LONGEST_WAIT).then_some(Fault::Stalled));
             ready(state).map(Ok).or(fault.map(Err))
         });

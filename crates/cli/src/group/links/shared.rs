@@ -26,6 +26,8 @@ pub(super) struct State {
     /// How often the previous member has begun again, with another first frame.
     pub(super) restarts: usize,
     pub(super) has_called: bool,
+    /// Another member of this roster that called in its place.
+    pub(super) stray: Option<Hello>,
     /// The number of its latest connection, which alone is heard.
     pub(super) connection: usize,
     /// Why that connection ended, if it has.
@@ -51,7 +53,7 @@ pub(super) struct State {
 /// Why a run cannot go on.
 #[derive(Clone)]
 pub(super) enum Fault {
-    /// The first caller is not the previous member.
+    /// The previous member has not called, but someone else has.
     WrongCaller(Hello),
     /// Whoever answered is not the next member.
     WrongAnswer(Hello),
@@ -71,6 +73,7 @@ impl Shared {
             inbox: Vec::new(),
             restarts: 0,
             has_called: false,
+            stray: None,
             connection: 0,
             loss: None,
             last_heard: Instant::now(),
