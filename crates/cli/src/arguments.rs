@@ -18,7 +18,7 @@ pub(crate) fn report(mut error: clap::Error) -> Result<ExitCode> {
     }
     // The parser takes a key file's dashes for an option. Unquoted, its words are many arguments.
     let words = Vec::from_iter(env::args_os().skip(1).map(|word| word.display().to_string()));
-    if key_text::has_block(&words.join(" "), "KEY") {
+    if key_text::has_key_boundary(&words.join(" ")) {
         bail!(Usage(input::NAME_WANTED.into()));
     }
     let quoted = error.context().filter_map(|(kind, value)| match value {

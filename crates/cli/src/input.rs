@@ -64,8 +64,10 @@ pub(crate) fn read(path: &Path, limit_mib: u64) -> Result<Zeroizing<Vec<u8>>> {
         true => read_start(Standard::Input, limit + 1),
         false => File::open(path).and_then(|file| read_start(file, limit + 1)),
     };
-    if bytes.is_err() && may_be_key(path) {
-        bail!(Usage(NAME_WANTED.into()));
+    if let Err(error) = &bytes
+        && may_be_key(path)
+    {
+        bail!(Usage(format!("cannot read an input ({error}): {NAME_WANTED}")));
     }
     let bytes = bytes.with_context(|| format!("cannot read {}", name(path)))?;
     let remedy = "check that this is the right file";
@@ -93,8 +95,12 @@ pub(crate) fn decode_text(bytes: &[u8]) -> Zeroizing<String> {
 /// Warns if other users can read a file in which a secret was found.
 pub(crate) fn warn_if_exposed(path: &Path) {
     let is_exposed = |file: fs::Metadata| file.is_file() && system::is_exposed(&file);
-    if !is_standard(path) && fs::metadata(path).is_ok_and(is_exposed) {
-        let (name, word) = (name(path), shell_word(path));
+    let (metadata, word) = match is_standard(path) {
+        true => (Standard::Input.file().and_then(|file| file.metadata()), "FILE".into()),
+        false => (fs::metadata(path), shell_word(path)),
+    };
+    if metadata.is_ok_and(is_exposed) {
+        let name = name(path);
         note(format_args!(
             "warning: other users can read the secret in {name}; run `chmod 600 {word}`"
         ));

@@ -66,7 +66,7 @@ impl Plan {
     /// Keeps later outputs off this place. What it holds is not judged.
     pub(super) fn reserve(&mut self, path: &Path, content: Content) -> Result<Output> {
         ensure!(
-            !key_text::has_block(&path.to_string_lossy(), "KEY"),
+            !key_text::has_key_boundary(&path.to_string_lossy()),
             Usage(input::NAME_WANTED.into())
         );
         let name = input::name(path);

@@ -31,6 +31,8 @@ fn no_error_quotes_a_key() {
         for line in ["KEY", "keygen -s KEY -o k", "pubkey a.key KEY", "experiment --profile=KEY"] {
             assert_eq!(run(with_key(line)).0, Some(2), "{line}");
         }
+        sh.write("misplaced", key.replace('\n', ""));
+        assert_eq!(run(with_key("experiment --profile misplaced")).0, Some(1));
         sh.write("misplaced", format!("PrivateKey = {key}"));
         sh.write("request", format!("{{\"scheme\": \"x25519\", \"secrets\": {key:?}}}"));
         for line in
@@ -45,6 +47,14 @@ fn no_error_quotes_a_key() {
     assert!(run(words.collect()).1.contains("a file name is wanted"));
     assert_eq!(run(vec!["export".into(), "a.pub".into(), format!("-o={pem}")]).0, Some(2));
     assert_eq!(std::fs::read_dir(sh.path("")).unwrap().count(), 4);
+}
+
+#[test]
+fn ordinary_words_are_not_taken_for_a_key() {
+    let sh = with_keys("x25519", &["a"]);
+    sh.fails("agree --context front-end -k a.key", 2, "required arguments");
+    let made = sh.command("keygen -s x25519 -o").arg("back-end key.pem").output().unwrap();
+    assert!(made.status.success() && sh.path("back-end key.pem").exists());
 }
 
 #[test]

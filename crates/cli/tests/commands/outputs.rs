@@ -203,6 +203,7 @@ fn a_secret_that_others_can_read_gets_a_warning() {
     fs::rename(sh.path("b.key"), sh.path("it's.key")).unwrap();
     for (name, line, word) in [
         ("it's.key", "pubkey it's.key", "\"it's.key\""),
+        ("it's.key", "pubkey - < it's.key", "FILE"),
         ("a.hex", "import -s x25519 --secret --from hex a.hex -o new", "a.hex"),
         (
             "a.state",
