@@ -32,7 +32,8 @@ fn lines_and_blocks_keep_their_order() {
     let keys = [1, 2, 3, 4, 5].map(key);
     let [a, b, c, d, e] = &keys;
     let (b, d) = (b.to_pem(), d.to_pem());
-    let list = format!("{a}\n# {ALICE}\nBob:\n{b}\n{c}\r\n{}{e}", d.trim_end());
+    let list =
+        format!("{a}\n# {ALICE}\n; {ALICE}\n\t//{ALICE}\nBob:\n{b}\n{c}\r\n{}{e}", d.trim_end());
     assert_eq!(read(&list).unwrap(), keys);
     assert!(matches!(read(&format!("{a} {b}")), Err(Error::KeyLine { line: 1, .. })));
 }

@@ -4,15 +4,16 @@ use std::io;
 
 use rustls::NamedGroup;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio_rustls::server::TlsStream;
 
 use super::options::{group_with, list, standing};
-use super::serve::Stream;
 use super::summary::Summary;
+use super::wire::Wire;
 use crate::escape::escape;
 
 /// Answers one HTTP/1 request, whatever its path, and closes the connection.
 pub(crate) async fn answer(
-    stream: &mut Stream,
+    stream: &mut TlsStream<Wire>,
     summary: &Summary,
     offered: &[NamedGroup],
 ) -> io::Result<()> {
@@ -53,7 +54,7 @@ enum Request {
     },
 }
 
-async fn read_request(stream: &mut Stream) -> io::Result<Request> {
+async fn read_request(stream: &mut TlsStream<Wire>) -> io::Result<Request> {
     const TOO_LARGE: Request = Request::Refused("431 Request Header Fields Too Large");
     const BAD: Request = Request::Refused("400 Bad Request");
     let mut head = Vec::with_capacity(1024);

@@ -123,7 +123,7 @@ pub(crate) async fn run(args: Args, allow_broken: bool) -> Result<()> {
     Ok(())
 }
 
-pub(crate) type Stream = tokio_rustls::server::TlsStream<Wire>;
+type Stream = tokio_rustls::server::TlsStream<Wire>;
 
 /// A configuration for each group alone. Choosing among them here tells the server what an exchange
 /// will cost before it starts, and keeps rustls from ranking ML-KEM above the client's first choice.

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use base64ct::{Base64Unpadded, Encoding};
 
-use crate::pem::{Block, Document};
+use crate::pem::{Block, Document, is_comment};
 use crate::primitive::interrupt::checkpoint;
 use crate::{Error, Scheme};
 
@@ -124,8 +124,11 @@ fn ends_block(line: &str, starts_block: bool) -> bool {
     document.blocks().last().is_some_and(|block| !starts_block || block.has_both_boundaries())
 }
 
-/// A comment runs from a `#` that starts a word to the end of the line.
+/// A comment is a whole line, or runs from a `#` that starts a word to the end of the line.
 fn without_comment(line: &str) -> &str {
+    if is_comment(line) {
+        return "";
+    }
     let starts_word = |&at: &usize| line[..at].chars().next_back().is_none_or(is_separator);
     &line[..line.match_indices('#').map(|(at, _)| at).find(starts_word).unwrap_or(line.len())]
 }

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::{LINE_ENDS, is_digit, is_space, letters};
+use super::{LINE_ENDS, is_comment, is_digit, is_space, letters};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Keyword {
@@ -86,14 +86,6 @@ impl<'a> Iterator for Boundaries<'a> {
             }
         }
     }
-}
-
-/// Whether a line starts with the mark of a comment, after any indentation and quoting.
-fn is_comment(line: &str) -> bool {
-    /// One line may hold many boundaries, so each may read only this much of it.
-    const MAX_INDENT: usize = 256;
-    let start = line[..line.floor_char_boundary(MAX_INDENT)].trim_start_matches([' ', '>']);
-    start.starts_with(['#', ';']) || start.starts_with("//-")
 }
 
 /// The label that `rest` starts with. It runs to the closing dashes, which rewrapping may have

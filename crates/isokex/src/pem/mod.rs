@@ -102,6 +102,15 @@ const QUOTING: [char; 13] = ['>', '|', '»', '│', '#', ';', ':', '*', '"', '\'
 const LINE_ENDS: [char; 3] = ['\n', '\r', ESCAPED_LINE_END];
 const ESCAPED_LINE_END: char = '\x0c';
 
+/// Whether a line starts with the mark of a comment, after any indentation and quoting.
+pub(crate) fn is_comment(line: &str) -> bool {
+    /// One line may hold many boundaries, so each may read only this much of it.
+    const MAX_INDENT: usize = 256;
+    let start = line[..line.floor_char_boundary(MAX_INDENT)]
+        .trim_start_matches([' ', '\t', '>', '\u{feff}']);
+    start.starts_with(['#', ';']) || start.starts_with("//")
+}
+
 /// Whether this separates the words of a normalised text.
 fn is_space(c: char) -> bool {
     c == ' ' || LINE_ENDS.contains(&c)
