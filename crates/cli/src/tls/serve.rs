@@ -22,10 +22,10 @@ use super::certificate::Role;
 use super::failure::Failure;
 use super::identity::{IdentityFiles, Temporary};
 use super::listen::{self, Listener, MAX_TUNNELS, Reach};
-use super::lobby::{Lobby, Seat};
 use super::log::Log;
 use super::options::{GroupList, Timeout, list};
 use super::participation::{SIGNAL, Timings};
+use super::pending::{PendingHandshakes, Slot};
 use super::relay::relay;
 use super::socket::Socket;
 use super::summary::Summary;
@@ -99,12 +99,12 @@ pub(crate) async fn run(args: Args, allow_broken: bool) -> Result<()> {
         log.line(format_args!("groups: {}", list(&groups)));
 
         let handshakes = usize::from(args.max_handshakes);
-        // One more place lets in the newcomer that displaces a client from a full lobby.
+        // One more place lets in the newcomer that displaces a client from a full table.
         let places = match args.forward {
             Some(_) => listen::fit_to_file_limit(MAX_TUNNELS.max(handshakes + 1), 2, &log),
             None => listen::fit_to_file_limit(handshakes + 1, 1, &log),
         };
-        let lobby = Lobby::new(handshakes);
+        let pending = PendingHandshakes::new(handshakes);
         let server = Arc::new(Server {
             configs,
             forward: args.forward,
@@ -113,10 +113,11 @@ pub(crate) async fn run(args: Args, allow_broken: bool) -> Result<()> {
             timings,
             log,
         });
-        let handle =
-            |socket, peer: SocketAddr| server.clone().handle(socket, peer, lobby.enter(peer.ip()));
+        let handle = |socket, peer: SocketAddr| {
+            server.clone().handle(socket, peer, pending.enter(peer.ip()))
+        };
         listener
-            .run(&server.log, places, handle, || lobby.evict_stalled(), || lobby.evict_all())
+            .run(&server.log, places, handle, || pending.evict_stalled(), || pending.evict_all())
             .await;
     })
     .await;
@@ -157,9 +158,9 @@ struct Server {
 }
 
 impl Server {
-    async fn handle(self: Arc<Self>, socket: Socket, peer: SocketAddr, mut seat: Seat) {
-        let turns = seat.turns.clone();
-        // A client of the page keeps its seat, and its time limit, until it has been answered.
+    async fn handle(self: Arc<Self>, socket: Socket, peer: SocketAddr, mut slot: Slot) {
+        let turns = slot.turns.clone();
+        // A client of the page keeps its slot, and its time limit, until it has been answered.
         let greeting = async {
             let (mut stream, summary, offered) = self.handshake(&socket, &turns).await?;
             self.log.line(format_args!("{peer}: {summary}"));
@@ -177,7 +178,7 @@ impl Server {
         };
         let greeted = tokio::select! {
             biased;
-            _ = &mut seat.evicted => {
+            _ = &mut slot.evicted => {
                 return self.log.line(format_args!("{peer}: dropped, as the server is full or stopping"));
             }
             result = timeout(self.limit, greeting) => {
@@ -186,7 +187,7 @@ impl Server {
         };
         match greeted {
             Ok(Some((stream, address))) => {
-                drop(seat);
+                drop(slot);
                 let outcome = self.forward(&socket, stream, address).await;
                 let outcome = outcome.unwrap_or_else(|failure| failure.to_string());
                 return self.log.line(format_args!("{peer}: {outcome}"));
@@ -195,7 +196,7 @@ impl Server {
             Err(failure) => self.log.line(format_args!("{peer}: {failure}")),
         }
         tokio::select! {
-            _ = &mut seat.evicted => {}
+            _ = &mut slot.evicted => {}
             _ = drain(socket.clone()) => {}
             // A clean close would look like a half-close, and the client might wait to send more.
             () = sleep(Duration::from_secs(2)) => socket.reset_on_close(true),

@@ -1,10 +1,10 @@
-//! The clients that have yet to finish a handshake.
+//! The table of clients that have yet to finish a handshake.
 //!
-//! Refusing newcomers when the lobby is full would let idle clients lock everyone out. So a newcomer
+//! Refusing newcomers when the table is full would let idle clients lock everyone out. So a newcomer
 //! always gets in, and the oldest client from the busiest source leaves. A flood from one source
 //! then displaces only itself.
 //!
-//! The server can also run out of file descriptors before the lobby is full. Newcomers then queue,
+//! The server can also run out of file descriptors before the table is full. Newcomers then queue,
 //! and only a client that has stalled leaves, so that a burst of honest clients loses nobody.
 
 use std::cmp::Reverse;
@@ -21,59 +21,59 @@ use super::reactor;
 pub(crate) const SLOW_HANDSHAKES: usize = 4;
 
 #[derive(Clone)]
-pub(crate) struct Lobby(Arc<Mutex<Seats>>);
+pub(crate) struct PendingHandshakes(Arc<Mutex<Table>>);
 
-impl Lobby {
+impl PendingHandshakes {
     pub(crate) fn new(capacity: usize) -> Self {
-        Self(Arc::new(Mutex::new(Seats { free: capacity, arrivals: 0, sources: HashMap::new() })))
+        Self(Arc::new(Mutex::new(Table { free: capacity, arrivals: 0, sources: HashMap::new() })))
     }
 
-    pub(crate) fn enter(&self, address: IpAddr) -> Seat {
-        let mut seats = self.seats();
-        if seats.free == 0 {
-            seats.evict();
+    pub(crate) fn enter(&self, address: IpAddr) -> Slot {
+        let mut table = self.table();
+        if table.free == 0 {
+            table.evict();
         }
-        seats.free -= 1;
-        seats.arrivals += 1;
-        let (key, arrival) = (source_of(address), seats.arrivals);
-        let source = seats.sources.entry(key).or_insert_with(|| Source {
+        table.free -= 1;
+        table.arrivals += 1;
+        let (key, arrival) = (source_of(address), table.arrivals);
+        let source = table.sources.entry(key).or_insert_with(|| Source {
             clients: BTreeMap::new(),
             turns: Arc::new(Semaphore::new(reactor::cores())),
         });
         let (notice, evicted) = oneshot::channel();
         source.clients.insert(arrival, Client { since: Instant::now(), _notice: notice });
-        Seat { lobby: self.clone(), source: key, arrival, evicted, turns: source.turns.clone() }
+        Slot { pending: self.clone(), source: key, arrival, evicted, turns: source.turns.clone() }
     }
 
     /// Evicts as for a newcomer, but only if that client has been here for long.
     pub(crate) fn evict_stalled(&self) {
         const STALLED: Duration = Duration::from_secs(2);
-        let mut seats = self.seats();
-        let clients: usize = seats.sources.values().map(|source| source.clients.len()).sum();
+        let mut table = self.table();
+        let clients: usize = table.sources.values().map(|source| source.clients.len()).sum();
         // A few slow handshakes may honestly take that long, and they do not fill the server.
-        if let Some((key, oldest)) = seats.next_to_leave()
+        if let Some((key, oldest)) = table.next_to_leave()
             && clients > SLOW_HANDSHAKES
-            && seats.sources[&key].clients[&oldest].since.elapsed() > STALLED
+            && table.sources[&key].clients[&oldest].since.elapsed() > STALLED
         {
-            seats.remove(key, oldest);
+            table.remove(key, oldest);
         }
     }
 
     pub(crate) fn evict_all(&self) {
-        let mut seats = self.seats();
-        while !seats.sources.is_empty() {
-            seats.evict();
+        let mut table = self.table();
+        while !table.sources.is_empty() {
+            table.evict();
         }
     }
 
-    fn seats(&self) -> MutexGuard<'_, Seats> {
+    fn table(&self) -> MutexGuard<'_, Table> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 /// One client's place, given up on drop.
-pub(crate) struct Seat {
-    lobby: Lobby,
+pub(crate) struct Slot {
+    pending: PendingHandshakes,
     source: IpAddr,
     arrival: u64,
     /// Ends when the client has to leave.
@@ -82,13 +82,13 @@ pub(crate) struct Seat {
     pub(crate) turns: Arc<Semaphore>,
 }
 
-impl Drop for Seat {
+impl Drop for Slot {
     fn drop(&mut self) {
-        self.lobby.seats().remove(self.source, self.arrival);
+        self.pending.table().remove(self.source, self.arrival);
     }
 }
 
-struct Seats {
+struct Table {
     free: usize,
     arrivals: u64,
     sources: HashMap<IpAddr, Source>,
@@ -106,7 +106,7 @@ struct Client {
     _notice: oneshot::Sender<()>,
 }
 
-impl Seats {
+impl Table {
     /// The busiest source, and its oldest client.
     fn next_to_leave(&self) -> Option<(IpAddr, u64)> {
         let candidates = self.sources.iter().filter_map(|(&key, source)| {
@@ -142,36 +142,36 @@ fn source_of(address: IpAddr) -> IpAddr {
 mod tests {
     use super::*;
 
-    fn seated(seats: &mut [Seat]) -> Vec<bool> {
+    fn are_kept(slots: &mut [Slot]) -> Vec<bool> {
         let waiting = Err(oneshot::error::TryRecvError::Empty);
-        seats.iter_mut().map(|seat| seat.evicted.try_recv() == waiting).collect()
+        slots.iter_mut().map(|slot| slot.evicted.try_recv() == waiting).collect()
     }
 
-    fn enter<const N: usize>(lobby: &Lobby, addresses: [&str; N]) -> [Seat; N] {
-        addresses.map(|address| lobby.enter(address.parse().unwrap()))
+    fn enter<const N: usize>(pending: &PendingHandshakes, addresses: [&str; N]) -> [Slot; N] {
+        addresses.map(|address| pending.enter(address.parse().unwrap()))
     }
 
     #[test]
     fn a_flood_displaces_its_own_oldest_clients() {
-        let lobby = Lobby::new(3);
+        let pending = PendingHandshakes::new(3);
         let flood = ["192.0.2.1", "2001:db8::1", "2001:db8::2", "2001:db8::3", "2001:db8::4"];
-        assert_eq!(seated(&mut enter(&lobby, flood)), [true, false, false, true, true]);
+        assert_eq!(are_kept(&mut enter(&pending, flood)), [true, false, false, true, true]);
     }
 
     #[test]
     fn mapped_ipv4_addresses_are_separate_sources() {
-        let lobby = Lobby::new(3);
+        let pending = PendingHandshakes::new(3);
         let mapped = ["::ffff:192.0.2.1", "::ffff:192.0.2.2", "::ffff:192.0.2.2", "192.0.2.3"];
-        assert_eq!(seated(&mut enter(&lobby, mapped)), [true, false, true, true]);
+        assert_eq!(are_kept(&mut enter(&pending, mapped)), [true, false, true, true]);
     }
 
     #[test]
-    fn every_seat_is_freed_once() {
-        let lobby = Lobby::new(2);
+    fn every_slot_is_freed_once() {
+        let pending = PendingHandshakes::new(2);
         for _ in 0..3 {
-            let mut seats = enter(&lobby, ["192.0.2.1", "192.0.2.2", "192.0.2.3"]);
-            assert_eq!(seated(&mut seats), [false, true, true]);
+            let mut slots = enter(&pending, ["192.0.2.1", "192.0.2.2", "192.0.2.3"]);
+            assert_eq!(are_kept(&mut slots), [false, true, true]);
         }
-        assert!(lobby.seats().sources.is_empty());
+        assert!(pending.table().sources.is_empty());
     }
 }
