@@ -138,6 +138,7 @@ impl Scheme {
         Self { side: self.side.map(Side::other), ..self }
     }
 
+    /// The implementation that the scheme's row in `schemes/mod.rs` names.
     pub(crate) fn nike(self) -> Result<&'static dyn Nike, Error> {
         match (self.primitive(), self.side) {
             (Primitive::GroupAction(action), _) => Ok(action),
