@@ -41,11 +41,12 @@ pub(crate) fn without_keys(message: &str) -> String {
 pub(crate) const HIDDEN: &str = "(not shown, as it may be a key)";
 
 fn is_separator(c: char) -> bool {
-    c.is_whitespace() || "\"'`\\=,;()[]{}<>".contains(c)
+    c.is_whitespace() || "\"'`\\=,;()[]{}<>“”‘’@".contains(c)
 }
 
 /// A key may follow a directory, a scheme's name or the dashes of a boundary.
 fn ends_in_key(word: &str) -> bool {
+    let word = word.trim_end_matches(['.', '!', '?']);
     let tails = ["/", ":", "--"].into_iter().filter_map(|mark| word.rsplit(mark).next());
     tails.chain([word]).any(|tail| is_bare_key(tail.bytes()))
 }
@@ -62,25 +63,44 @@ fn is_bare_key(word: impl Iterator<Item = u8> + Clone) -> bool {
     let is_hex = digits.clone().skip(2).all(|byte| byte.is_ascii_hexdigit())
         && (1..len).contains(&count(u8::is_ascii_digit));
     // Paths have the characters of base64 too. But random base64 changes between capitals, small
-    // letters and digits at three places in five, and names do so far less often.
+    // letters and digits at three places in five, and names do so far less often. The small
+    // numbers of a CTIDH secret give fewer changes, but mostly capitals.
     let classes = (digits.clone().filter(u8::is_ascii_alphanumeric))
         .map(|byte| (byte.is_ascii_uppercase(), byte.is_ascii_digit()));
     let changes = classes.clone().zip(classes.skip(1)).filter(|(a, b)| a != b).count();
     let is_base64 = count(|byte| byte.is_ascii_alphanumeric() || b"+/-_".contains(byte)) == len
         && count(u8::is_ascii_lowercase) > 0
         && count(u8::is_ascii_uppercase) > 0
-        && 4 * changes >= len;
+        && (4 * changes >= len || 4 * count(u8::is_ascii_uppercase) >= len);
     is_hex || is_base64
 }
 
 #[cfg(test)]
 mod tests {
     use base64ct::{Base64, Encoding as _};
+    use isokex::hazmat::RawSecret;
     use isokex::{Scheme, SecretKey};
+    use rand_chacha::ChaCha8Rng;
+    use rand_chacha::rand_core::SeedableRng;
     use sha2::{Digest, Sha256};
 
     use super::*;
     use crate::encoding::Encoding;
+
+    #[test]
+    fn no_secret_of_any_scheme_is_shown() {
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
+        for &scheme in Scheme::ALL.iter().cycle().take(50 * Scheme::ALL.len()) {
+            let secret = RawSecret::generate(scheme, &mut rng).unwrap();
+            for encoding in [Encoding::Hex, Encoding::Base64] {
+                let text = String::from_utf8(encoding.encode(secret.as_bytes()).to_vec()).unwrap();
+                let text = text.trim();
+                for typed in [text.into(), format!("“{text}”"), format!("@{text}.")] {
+                    assert!(may_be_key(typed.as_bytes()), "{scheme}: {typed}");
+                }
+            }
+        }
+    }
 
     #[test]
     fn keys_are_told_from_names() {
