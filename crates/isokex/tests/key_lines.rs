@@ -14,6 +14,9 @@ fn a_line_reads_back_however_it_was_pasted() {
         format!("# a comment\n\n{ALICE} # Alice\n"),
         format!("Hello,\n\n> my key is {ALICE}.\n-- \nAlice"),
         format!("PEER={ALICE}"),
+        format!("It is “{ALICE}”, or so."),
+        format!("**{ALICE}**"),
+        ALICE.replace('/', "\\/").replace('=', "\\u003d"),
         format!("{{\"key\":\"{ALICE}\\n\"}}"),
         ALICE.replace("x25519", "X25519").replace('=', ""),
     ] {
@@ -52,14 +55,33 @@ fn a_damaged_line_is_never_dropped() {
     for end in 1..line.len() - 1 {
         assert!(read(&format!("{ALICE}\n{}", &line[..end])).is_err(), "{end}");
     }
+    let (digits, pem) = (&ALICE[7..], key(2).to_pem());
+    for start in ["x25519:\n", "Dan: x25519: ", "Dan: x25591:", "X25591:", "dan smith x2519:"] {
+        assert!(read(&format!("{pem}{start}{digits}")).is_err(), "{start}");
+    }
     let later = format!("{ALICE}\n\n{}", line.replace("x25519", "x25519-later"));
     assert!(matches!(read(&later), Err(Error::KeyLine { line: 3, .. })));
+}
+
+#[test]
+fn a_line_in_another_encoding_is_never_dropped() {
+    let first = format!("{}\n", key(1));
+    let with_zeros = String::from_iter(ALICE.chars().flat_map(|c| [c, '\0']));
+    assert_eq!(read(&format!("{first}\u{fffd}\u{fffd}{with_zeros}")).unwrap().len(), 2);
+    for bytes in [ALICE, &format!("\0{with_zeros}")] {
+        let units = bytes.as_bytes().as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair));
+        let misread = String::from_utf16_lossy(&Vec::from_iter(units));
+        assert!(read(&format!("{first}{misread}")).is_err());
+    }
+    assert!(read(&format!("{}\n这是我的公钥，请核对指纹。\n{first}", "一".repeat(40))).is_ok());
 }
 
 #[test]
 fn notes_round_a_block_are_no_keys() {
     let (key, digits) = (key(1), &ALICE[7..]);
     let notes = format!("x25519:\nSHA256:{digits}\n bh={digits};\nhttps://example.org/{digits}\n");
+    let notes = format!("{notes}sha256:{digits}\nopenpgp4fpr:{}\n", "0D69E11F".repeat(5))
+        + "laptop:/home/bob/Documents/keys/isokex/peers/laptop.pub\n";
     assert_eq!(read(&(notes + &key.to_pem())).unwrap(), [key]);
 }
 

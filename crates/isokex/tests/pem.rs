@@ -113,6 +113,7 @@ fn a_list_never_counts_a_key_in_a_comment() {
             assert_eq!(PublicKey::from_pem(&comment).as_ref(), Ok(&public));
             let refusal = KeyFile::parse_all(&(clean.clone() + &comment), Scheme::ALL).unwrap_err();
             assert_eq!(refusal, Error::KeyFile(pem::Error::CommentedOut(4)), "{comment}");
+            assert!(KeyFile::parse_all(&comment, Scheme::ALL).is_err());
         }
     }
 }

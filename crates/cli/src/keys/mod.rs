@@ -30,7 +30,7 @@ pub(crate) enum Command {
     Pubkey {
         /// A secret key file, or with --line also a public one
         key: PathBuf,
-        /// Give the key as one line, SCHEME:BASE64, which serves wherever a public key file does
+        /// Give the key as one line, SCHEME:BASE64, which may stand in any public key file or roster
         #[arg(long)]
         line: bool,
         /// The public key file to create

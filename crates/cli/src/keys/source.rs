@@ -80,6 +80,9 @@ pub(super) fn with_remedy(name: &str, error: Error) -> anyhow::Error {
         Error::KeyFile(pem::Error::NoBlock) => {
             "give a file that `isokex keygen` wrote, or use `isokex import` for a bare key"
         }
+        Error::KeyLine { .. } => {
+            "paste the whole key on one line, or put `# ` before that line if it is no key"
+        }
         Error::KeyFile(cause) => text_remedy(cause),
         Error::ForeignLabel(label) if ["PUBLIC KEY", "PRIVATE KEY"].contains(&&**label) => {
             "if it is an X25519 key, `isokex import` makes a key file of it"

@@ -281,7 +281,8 @@ fn a_certificate_that_is_commented_out_does_not_count() {
     let [current, former] = ["current", "former"].map(|name| make(name, leaf(), None));
     let every_line = String::from_iter(former.pem.lines().map(|line| format!("# {line}\n")));
     for comment in [every_line, format!("#{}", former.pem), format!("; {}", former.pem)] {
-        site.write("trusted.pem", comment.clone() + &current.pem);
+        let joint = if comment.starts_with('#') { "" } else { "\n" };
+        site.write("trusted.pem", [current.pem.trim_end(), joint, &comment].concat());
         let judge = site.serve("--client-ca trusted.pem");
         let present = |certificates: &str, made: &Made| {
             site.write("own.pem", certificates);

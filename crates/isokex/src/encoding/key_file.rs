@@ -45,7 +45,7 @@ pub struct KeyFile {
 impl KeyFile {
     /// Reads a text that holds exactly one key, of one of `schemes`.
     pub fn parse(text: &str, schemes: &[Scheme]) -> Result<Self, Error> {
-        let keys = Self::parse_skipping(text, schemes, |_| true)?;
+        let keys = Self::find(text, schemes, false)?;
         let [key] = keys.try_into().map_err(|_| Error::KeyFile(pem::Error::SeveralKeys))?;
         Ok(key)
     }
@@ -53,17 +53,9 @@ impl KeyFile {
     /// Reads a text that holds one or more keys, each of one of `schemes`. They keep their order.
     ///
     /// A public key of any other kind is refused, and so are the remains of a key, since the list would
-    /// be one key short without them. A PEM block that is commented out is refused among other keys.
+    /// be one key short without them. A PEM block that is commented out is refused too.
     pub fn parse_all(text: &str, schemes: &[Scheme]) -> Result<Vec<Self>, Error> {
-        Self::parse_skipping(text, schemes, |other| {
-            let label = other.label();
-            let first_word = label.split(' ').next().unwrap_or_default().to_ascii_lowercase();
-            let may_be_key = label.contains(PUBLIC)
-                || schemes.iter().any(|scheme| scheme.name().starts_with(&first_word));
-            let may_be_prose = !other.is_formal() && !other.has_both_boundaries();
-            // PGP's keys come with signed mail, and nobody takes one for a peer.
-            !may_be_key || may_be_prose || first_word == "pgp"
-        })
+        Self::find(text, schemes, true)
     }
 
     /// The scheme that the label names.
@@ -117,15 +109,12 @@ impl KeyFile {
         encode(secret.scheme, PRIVATE, &body).into()
     }
 
-    fn parse_skipping(
-        text: &str,
-        schemes: &[Scheme],
-        may_skip: impl Fn(&Block<'_>) -> bool,
-    ) -> Result<Vec<Self>, Error> {
+    fn find(text: &str, schemes: &[Scheme], is_list: bool) -> Result<Vec<Self>, Error> {
         let document = Document::new(text).map_err(Error::KeyFile)?;
         let blocks = Vec::from_iter(document.blocks());
-        let mut lines = key_line::find_all(text, &blocks, schemes)?.into_iter().peekable();
-        let (mut keys, mut skipped, mut commented) = (Vec::new(), None, None);
+        let mut lines =
+            key_line::find_all(document.text(), &blocks, schemes)?.into_iter().peekable();
+        let (mut keys, mut skipped) = (Vec::new(), None);
         for block in blocks {
             checkpoint();
             keys.extend(
@@ -134,11 +123,11 @@ impl KeyFile {
             let mut kinds =
                 schemes.iter().flat_map(|&scheme| [(scheme, PUBLIC), (scheme, PRIVATE)]);
             match kinds.find(|(scheme, kind)| block.has_label_of(&[scheme.name(), kind])) {
-                Some((scheme, kind)) => {
-                    keys.push(Self::decode(&block, scheme, kind == PRIVATE)?);
-                    commented = commented.or(block.is_commented_out().then_some(block.line()));
+                Some(_) if is_list && block.is_commented_out() => {
+                    return Err(Error::KeyFile(pem::Error::CommentedOut(block.line())));
                 }
-                None if !may_skip(&block) => {
+                Some((scheme, kind)) => keys.push(Self::decode(&block, scheme, kind == PRIVATE)?),
+                None if is_list && may_be_peer(&block, schemes) => {
                     block.check_boundaries().map_err(Error::KeyFile)?;
                     return Err(Error::ForeignLabel(block.label()));
                 }
@@ -147,9 +136,6 @@ impl KeyFile {
             }
         }
         keys.extend(lines.map(Self::from_line));
-        if let Some(line) = commented.filter(|_| keys.len() > 1) {
-            return Err(Error::KeyFile(pem::Error::CommentedOut(line)));
-        }
         match skipped {
             _ if !keys.is_empty() => Ok(keys),
             Some(block) => Err(Error::ForeignLabel(block.label())),
@@ -188,6 +174,17 @@ const PRIVATE: &str = "PRIVATE KEY";
 
 /// The top bit of an SIDH secret, which no parameter set uses.
 const SIDE_B_MARK: u8 = 0x80;
+
+/// Whether a block with an unknown label may be a damaged key, or a public key of another kind.
+fn may_be_peer(block: &Block<'_>, schemes: &[Scheme]) -> bool {
+    let label = block.label();
+    let first_word = label.split(' ').next().unwrap_or_default().to_ascii_lowercase();
+    let names_key = label.contains(PUBLIC)
+        || schemes.iter().any(|scheme| scheme.name().starts_with(&first_word));
+    let may_be_prose = !block.is_formal() && !block.has_both_boundaries();
+    // PGP's keys come with signed mail, and nobody takes one for a peer.
+    names_key && !may_be_prose && first_word != "pgp"
+}
 
 /// Whether a secret's length leaves its side open.
 fn marks_side(scheme: Scheme) -> bool {

@@ -19,13 +19,13 @@ pub(super) struct KeyLine {
     pub(super) bytes: Vec<u8>,
 }
 
-/// Every one-line key of `text`, in order. `blocks` are the text's PEM blocks.
+/// Every one-line key of a document's `text`, in order. `blocks` are the document's PEM blocks.
 pub(super) fn find_all(
     text: &str,
     blocks: &[Block<'_>],
     schemes: &[Scheme],
 ) -> Result<Vec<KeyLine>, Error> {
-    let (mut keys, mut first_fragment) = (Vec::new(), None);
+    let (mut keys, mut first_fragment, mut follows_name) = (Vec::new(), None, false);
     let (mut blocks, mut is_in_block) = (blocks.iter().peekable(), false);
     for (whole, line) in text.split('\n').zip(1..) {
         if line % 1024 == 0 {
@@ -47,12 +47,21 @@ pub(super) fn find_all(
                     None => others.push(word),
                 }
             }
-            if is_outside_blocks && starts_like_key(&others, schemes) {
+            let mut is_damaged = is_outside_blocks && starts_like_key(&others, schemes);
+            // A space or a line end may have come between a scheme's name and its key.
+            for piece in
+                others.iter().flat_map(|word| word.split(':')).filter(|piece| !piece.is_empty())
+            {
+                is_damaged |= is_outside_blocks && follows_name && has_base64(piece);
+                follows_name = is_outside_blocks && resembles_scheme(piece, schemes);
+            }
+            if is_damaged {
                 return Err(Error::KeyLine { line, reason: NO_SCHEME });
             } else if is_outside_blocks && is_fragment(&others, schemes) {
                 first_fragment.get_or_insert(line);
             }
         }
+        follows_name &= is_outside_blocks;
         is_in_block = is_in_block && !ends_block(whole, starts_block);
     }
     // Mail has much base64 in its headers, so fragments count only beside one-line keys.
@@ -66,11 +75,12 @@ const NO_SCHEME: &str = "looks like a key, but does not start with a known schem
 const NOT_BASE64: &str = "has a key that is not whole base64";
 const SHARED: &str = "has both a one-line key and the start of a PEM block";
 
-/// Longer than a word of prose, and shorter than the base64 of any public key.
-const MIN_DIGITS: usize = 32;
+/// Longer than a word of prose or a Bitcoin address, and shorter than the base64 of any public key.
+const MIN_DIGITS: usize = 40;
 
 fn decode(line: usize, scheme: Scheme, digits: &str) -> Result<KeyLine, Error> {
-    let bytes = Base64Unpadded::decode_vec(digits.trim_end_matches('.').trim_end_matches('='));
+    let bytes =
+        Base64Unpadded::decode_vec(digits.trim_end_matches(['.', '!', '?']).trim_end_matches('='));
     Ok(KeyLine { line, scheme, bytes: bytes.or(Err(Error::KeyLine { line, reason: NOT_BASE64 }))? })
 }
 
@@ -88,10 +98,12 @@ fn split_key<'a>(word: &'a str, schemes: &[Scheme]) -> Option<(Scheme, &'a str)>
 
 /// Whether the words are a key that has lost its colon, or whose scheme is misspelt or unknown.
 fn starts_like_key(words: &[&str], schemes: &[Scheme]) -> bool {
-    // A name in capitals, such as that of a `SHA256:` digest, is no scheme's.
+    // A name in capitals is no scheme's, and nor is that of a digest.
     let has_name = |word: &&str| {
         word.split_once(':').is_some_and(|(name, digits)| {
-            !name.contains(|c: char| c.is_ascii_uppercase()) && has_base64(digits)
+            !name.contains(|c: char| c.is_ascii_uppercase())
+                && !name.starts_with("sha")
+                && has_base64(digits)
         })
     };
     let start = &words[..words.len().min(2)];
@@ -102,6 +114,17 @@ fn starts_like_key(words: &[&str], schemes: &[Scheme]) -> bool {
         || (start.first().is_some_and(is_scheme) && start.iter().any(|word| has_base64(word)))
 }
 
+/// Whether a word is a scheme's name, perhaps with a slip after its first three characters.
+fn resembles_scheme(word: &str, schemes: &[Scheme]) -> bool {
+    let is_like = |name: &str| {
+        word.eq_ignore_ascii_case(name)
+            || (word.contains(|c: char| c.is_ascii_digit())
+                && word.len().abs_diff(name.len()) <= 1
+                && word.get(..3).zip(name.get(..3)).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b)))
+    };
+    schemes.iter().any(|scheme| is_like(scheme.name()))
+}
+
 /// Whether the words could be the start, the middle or the end of a key.
 fn is_fragment(words: &[&str], schemes: &[Scheme]) -> bool {
     let starts_name = |word: &str| schemes.iter().any(|scheme| scheme.name().starts_with(word));
@@ -110,10 +133,14 @@ fn is_fragment(words: &[&str], schemes: &[Scheme]) -> bool {
         || matches!(words, [word] if starts_name(word.strip_suffix(':').unwrap_or(word)) || ends_base64(word))
 }
 
-/// Whether a word has a long run of base64. A URL or a digest in hex does not count.
+/// Whether a word has a long run of base64. A URL, a path or a digest in hex does not count.
 fn has_base64(word: &str) -> bool {
-    let is_long =
-        |run: &str| run.len() >= MIN_DIGITS && run.contains(|c: char| c.is_ascii_uppercase());
+    let is_long = |run: &str| {
+        run.len() >= MIN_DIGITS
+            && run.contains(|c: char| c.is_ascii_uppercase())
+            && run.contains(|c: char| c.is_ascii_lowercase())
+            && !(run.starts_with('/') && run.matches('/').count() > run.len() / 10)
+    };
     let is_url = word.starts_with("//") || word.contains("://");
     !is_url && word.split(|c| !is_digit(c)).any(is_long)
 }
@@ -134,7 +161,7 @@ fn without_comment(line: &str) -> &str {
 }
 
 fn is_separator(c: char) -> bool {
-    c.is_whitespace() || "\"'`\\,;()[]{}<>|\0\u{feff}".contains(c)
+    c.is_whitespace() || "\"'`“”‘’*,;()[]{}<>|".contains(c)
 }
 
 fn is_in_name(c: char) -> bool {

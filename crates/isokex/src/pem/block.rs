@@ -55,8 +55,8 @@ impl Block<'_> {
         self.is_formal
     }
 
-    /// Whether it starts on a line that begins with `#`, `;` or `//`. People disable an entry of a list
-    /// in that way, so a list must not count such a block.
+    /// Whether it starts on a line that begins with `#`, `;` or `//`, or directly after a `#`. People
+    /// disable an entry of a list in that way, so a list must not count such a block.
     pub fn is_commented_out(&self) -> bool {
         self.is_commented_out
     }

@@ -51,7 +51,9 @@ impl<'a> Boundaries<'a> {
         let label = label(after)?;
         let span = word.start..word.end + label.len();
         let is_formal = spelling == name && before.ends_with("--");
-        let is_commented_out = is_comment(&before[self.line_start..]);
+        let is_commented_out = is_comment(&before[self.line_start..])
+            // After a file that lacks its last line end, the mark is not at the start of a line.
+            || before.trim_end_matches(['-', ' ']).ends_with('#');
         Some(Boundary { keyword, label, span, line: self.line, is_formal, is_commented_out })
     }
 

@@ -44,17 +44,19 @@ pub struct Document(Zeroizing<String>);
 impl Document {
     /// Prepares a text for reading. It is refused if it is empty, or partly in another encoding.
     pub fn new(text: &str) -> Result<Self, Error> {
-        // Two hyphens of UTF-8 read as UTF-16, and a hyphen of UTF-16 in the other byte order.
-        const MISREAD_DASHES: [&str; 2] = ["\u{2d2d}\u{2d2d}", "\u{2d00}\u{2d00}\u{2d00}"];
-
-        let text = normalise(text);
-        if text.trim_ascii().is_empty() {
+        let plain = normalise(text);
+        if plain.trim_ascii().is_empty() {
             Err(Error::Empty)
-        } else if !text.is_ascii() && MISREAD_DASHES.iter().any(|dashes| text.contains(dashes)) {
+        } else if !text.is_ascii() && has_misread_base64(text) {
             Err(Error::MixedEncodings)
         } else {
-            Ok(Self(text))
+            Ok(Self(plain))
         }
+    }
+
+    /// The text without escapes and invisible characters. Its lines are those of the original.
+    pub(crate) fn text(&self) -> &str {
+        &self.0
     }
 
     /// Every block in order, whatever its label. A BEGIN or END line that lacks its partner counts
@@ -122,6 +124,22 @@ fn is_digit(c: char) -> bool {
     let code = u32::from(c);
     let is_letter = (code | 0x20).wrapping_sub('a'.into()) < 26;
     is_letter | (code.wrapping_sub('0'.into()) < 10) | (c == '+') | (c == '/')
+}
+
+/// Whether base64 was read as UTF-16 although it is UTF-8, or in the wrong byte order. Each byte of
+/// such a character is a digit or zero. Chinese has these characters too, but not 12 in a row.
+fn has_misread_base64(text: &str) -> bool {
+    let is_misread = |c: char| {
+        let [high, low] = u16::try_from(c).unwrap_or(0).to_be_bytes();
+        is_digit(high.into()) && (is_digit(low.into()) || low == 0)
+    };
+    let (mut run, mut previous) = (0, '\0');
+    text.chars().any(|c| {
+        // A ruled line repeats one character.
+        run = if is_misread(c) { run + usize::from(c != previous) } else { 0 };
+        previous = c;
+        run >= 12
+    })
 }
 
 /// The part of a label that counts: its letters and digits, in upper case.
