@@ -3,12 +3,6 @@
 
 use isokex::pem::{Block, Document};
 
-/// Whether the text has a PEM block, whole or not, with these words in its label.
-pub(crate) fn has_block(text: &str, words: &str) -> bool {
-    Document::new(text)
-        .is_ok_and(|document| document.blocks().any(|block| block.label().contains(words)))
-}
-
 /// Whether arguments hold a key file's boundary. Words such as `front-end key` make none.
 pub(crate) fn has_key_boundary(text: &str) -> bool {
     let is_key = |block: Block<'_>| block.is_formal() && block.label().contains("KEY");

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
-use getrandom::SysRng;
 use isokex::{KeyFile, Scheme, SecretKey, Side};
 
 use super::{PUBLIC_KEY, on_side};
@@ -49,7 +48,7 @@ pub(super) fn run(args: &Args, allow_broken: bool) -> Result<()> {
         .then(|| plan.add_or_print(args.public_out.as_deref(), PUBLIC_KEY)?.expect_new())
         .transpose()?;
 
-    let key = SecretKey::generate(scheme, &mut SysRng)?;
+    let key = SecretKey::random(scheme)?;
     let (secret_text, public_text) = (key.to_pem(), key.public_key().to_pem());
     match public {
         None => secret.write(secret_text.as_bytes()).map(drop),

@@ -4,6 +4,7 @@ use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
+use isokex::pem::Document;
 use zeroize::Zeroizing;
 
 use crate::{input, key_text};
@@ -44,7 +45,10 @@ impl Occupant {
         const SMALL: usize = 8 << 10;
 
         let (bytes, text) = (&self.start[..], input::decode_text(&self.start));
-        let has_block = |words| key_text::has_block(&text, words);
+        let document = Document::new(&text).ok();
+        let labels =
+            Vec::from_iter(document.iter().flat_map(Document::blocks).map(|block| block.label()));
+        let has_block = |words: &str| labels.iter().any(|label| label.contains(words));
         let is_binary = |c: char| c == char::REPLACEMENT_CHARACTER || c == '\0';
         if bytes.is_empty() {
             Holds::Nothing

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use base64ct::{Base64Unpadded, Encoding};
 
-use crate::pem::{Block, Document, is_comment};
+use crate::pem::{Block, Document, is_comment, is_digit};
 use crate::primitive::interrupt::checkpoint;
 use crate::{Error, Scheme};
 
@@ -47,17 +47,20 @@ pub(super) fn find_all(
                     None => others.push(word),
                 }
             }
-            let mut is_damaged = is_outside_blocks && starts_like_key(&others, schemes);
+            if !is_outside_blocks {
+                continue;
+            }
+            let mut is_damaged = starts_like_key(&others, schemes);
             // A space or a line end may have come between a scheme's name and its key.
             for piece in
                 others.iter().flat_map(|word| word.split(':')).filter(|piece| !piece.is_empty())
             {
-                is_damaged |= is_outside_blocks && follows_name && has_base64(piece);
-                follows_name = is_outside_blocks && resembles_scheme(piece, schemes);
+                is_damaged |= follows_name && has_base64(piece);
+                follows_name = resembles_scheme(piece, schemes);
             }
             if is_damaged {
                 return Err(Error::KeyLine { line, reason: NO_SCHEME });
-            } else if is_outside_blocks && is_fragment(&others, schemes) {
+            } else if is_fragment(&others, schemes) {
                 first_fragment.get_or_insert(line);
             }
         }
@@ -166,8 +169,4 @@ fn is_separator(c: char) -> bool {
 
 fn is_in_name(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '-'
-}
-
-fn is_digit(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '+' || c == '/'
 }

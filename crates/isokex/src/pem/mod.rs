@@ -104,12 +104,11 @@ const QUOTING: [char; 13] = ['>', '|', '»', '│', '#', ';', ':', '*', '"', '\'
 const LINE_ENDS: [char; 3] = ['\n', '\r', ESCAPED_LINE_END];
 const ESCAPED_LINE_END: char = '\x0c';
 
-/// Whether a line starts with the mark of a comment, after any indentation and quoting.
+/// Whether a line of a normalised text starts with the mark of a comment, after any indentation and quoting.
 pub(crate) fn is_comment(line: &str) -> bool {
     /// One line may hold many boundaries, so each may read only this much of it.
     const MAX_INDENT: usize = 256;
-    let start = line[..line.floor_char_boundary(MAX_INDENT)]
-        .trim_start_matches([' ', '\t', '>', '\u{feff}']);
+    let start = line[..line.floor_char_boundary(MAX_INDENT)].trim_start_matches([' ', '>']);
     start.starts_with(['#', ';']) || start.starts_with("//")
 }
 
@@ -120,7 +119,7 @@ fn is_space(c: char) -> bool {
 
 /// Whether this is a digit of base64. The tests are joined without branches, since the digits of a
 /// secret pass through here.
-fn is_digit(c: char) -> bool {
+pub(crate) fn is_digit(c: char) -> bool {
     let code = u32::from(c);
     let is_letter = (code | 0x20).wrapping_sub('a'.into()) < 26;
     is_letter | (code.wrapping_sub('0'.into()) < 10) | (c == '+') | (c == '/')
